@@ -9,16 +9,13 @@ from cyclopts import Parameter
 
 from journey_runtime.terminal import AsJson
 
+ParsedInput = Annotated[str, Parameter(allow_leading_hyphen=True)]
+
 app = cyclopts.App(name="extract", help="Find what a parsed file teaches, with no stack running.")
 
 
 @app.command
-def preview(
-    parsed: Annotated[str, Parameter(allow_leading_hyphen=True)],
-    /,
-    *,
-    json: AsJson = False,
-) -> None:
+def preview(parsed: ParsedInput, /, *, json: AsJson = False) -> None:
     """Show the concepts, objectives and class sessions that a file would give.
 
     With JOURNEY_ANTHROPIC_API_KEY set, Claude reads it.
@@ -35,7 +32,7 @@ def preview(
 
 @app.command
 def chunk_graph(
-    parsed: Annotated[str, Parameter(allow_leading_hyphen=True)],
+    parsed: ParsedInput,
     /,
     *,
     dictionary: Path | None = None,

@@ -11,7 +11,7 @@ from journey_contracts.base import Event
 from journey_contracts.documents import Chunk
 from journey_contracts.reviews import TaskDecided
 from journey_extract.deps import Deps
-from journey_extract.reading.store import Document
+from journey_extract.reading.store import CopiedDocument
 from journey_runtime import Job, JobRun, Work
 
 
@@ -23,9 +23,6 @@ class ConceptChange:
     """Every concept on either side of it, merged ones included."""
     documents: frozenset[UUID] = frozenset()
     """Those whose links it touches."""
-
-    def __or__(self, other: "ConceptChange") -> "ConceptChange":
-        return ConceptChange(self.concepts | other.concepts, self.documents | other.documents)
 
 
 @dataclass(frozen=True)
@@ -42,12 +39,12 @@ class Findings:
     """
 
 
-Decide = Callable[[Work[Deps], Sequence[TaskDecided]], Awaitable[ConceptChange | None]]
+Decide = Callable[[Work[Deps], TaskDecided], Awaitable[ConceptChange | None]]
 
 
 @dataclass(frozen=True)
 class FeatureHooks:
-    read: Callable[[JobRun[Deps], Document, Sequence[Chunk]], Awaitable[Findings]]
+    read: Callable[[JobRun[Deps], CopiedDocument, Sequence[Chunk]], Awaitable[Findings]]
     """The slow part, for each version once its links are stored. A withdrawal has no chunks.
 
     Concepts may be merged before `save`, or at any time after. So keep a link's `chunk` and
@@ -56,9 +53,9 @@ class FeatureHooks:
     """
     follow: Callable[[Work[Deps], ConceptChange], Awaitable[None]] | None = None
     decides: Mapping[str, Decide] = field(default_factory=dict)
-    """By kind of task. It gets only decisions that stand, which are in `verdicts` by then.
+    """By kind of task. It gets only a decision that stands, which is in `verdicts` by then.
 
-    They may come before the task's subject, and are answered for it.
+    The decision may arrive before the task's subject does. The caller answers it.
     """
     republish: Callable[[Work], AsyncIterator[Event]] | None = None
-    """Its own events. Tasks that were stated through `announcements` are already seen to."""
+    """Its own events, apart from review tasks, which the runtime sends again by itself."""

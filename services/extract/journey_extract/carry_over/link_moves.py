@@ -7,7 +7,7 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_contracts.documents import Chunk
 from journey_extract.concepts.links import PassageLink
-from journey_terminology.names import fold
+from journey_terminology.names import has_name
 from journey_terminology.prose.quotes import closest_quote, find_quote, words_of
 from journey_text.sentences import sentences
 
@@ -64,8 +64,7 @@ def moved(
 
 
 def _names(link: PassageLink, sentence: str) -> bool:
-    context = fold(f"{link.heading.rpartition(' > ')[2]} {sentence}")
-    return any(f" {fold(name)} " in f" {context} " for name in (link.name, *link.aliases))
+    return has_name(f"{link.heading.rpartition(' > ')[2]} {sentence}", link.name, *link.aliases)
 
 
 def _definition(
@@ -73,9 +72,7 @@ def _definition(
 ) -> str:
     """One that was taken from the text must not keep what was misread or struck out."""
     is_quoted = link.definition == link.quote or find_quote(link.definition, earlier.text)
-    if not is_quoted or any(
-        find_quote(link.definition, successor.text) for successor in successors
-    ):
+    if not is_quoted or any(find_quote(link.definition, chunk.text) for chunk in successors):
         return link.definition
     return (locate_quote(link.definition, successors) or location).quote
 

@@ -6,14 +6,8 @@ from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from journey_contracts.documents import Chunk
-from journey_extract.carry_over import store
-from journey_extract.carry_over.link_moves import (
-    EarlierChunk,
-    is_mostly_known,
-    locate_quote,
-    moved,
-    one_per_concept,
-)
+from journey_extract.carry_over import link_moves, store
+from journey_extract.carry_over.link_moves import EarlierChunk
 from journey_extract.concepts.link_store import links_of_chunks
 from journey_extract.concepts.links import PassageLink
 from journey_runtime import Work
@@ -29,19 +23,17 @@ async def carry_over(work: Work, document: UUID, version: int) -> set[UUID]:
         predecessors = [key for key in (chunk.id, *chunk.formerly) if key in earlier]
         for key in predecessors:
             successors[key].insert(0 if key == chunk.id else len(successors[key]), chunk)
-        if is_mostly_known(chunk, [earlier[key] for key in predecessors]):
+        if link_moves.is_mostly_known(chunk, [earlier[key] for key in predecessors]):
             await store.take_reading(work, chunk.id, predecessors)
         elif chunk.id in earlier:
             await store.mark_unread(work, chunk.id)
     touched = {*successors, *(chunk.id for chunks in successors.values() for chunk in chunks)}
     links = await links_of_chunks(work, touched)
-    await store.replace_links(
-        work, touched, await asyncio.to_thread(_moved, links, earlier, successors)
-    )
+    moved = await asyncio.to_thread(_moved, links, earlier, successors)
+    await store.replace_links(work, touched, moved)
     for relation in await store.relations_in(work, successors):
-        await store.move_relation(
-            work, relation, locate_quote(relation.quote, successors[relation.chunk])
-        )
+        location = link_moves.locate_quote(relation.quote, successors[relation.chunk])
+        await store.move_relation(work, relation, location)
     return touched
 
 
@@ -54,6 +46,8 @@ def _moved(
     origins = {}
     for link in links:
         candidates = successors.get(link.chunk)
-        for now in moved(link, earlier[link.chunk], candidates) if candidates else [link]:
+        for now in (
+            link_moves.moved(link, earlier[link.chunk], candidates) if candidates else [link]
+        ):
             origins[now] = link.chunk
-    return [(origins[link], link) for link in one_per_concept(list(origins))]
+    return [(origins[link], link) for link in link_moves.one_per_concept(list(origins))]

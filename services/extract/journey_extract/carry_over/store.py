@@ -48,18 +48,15 @@ async def successors_of(
 
 async def take_reading(work: Work, chunk: UUID, predecessors: Sequence[UUID]) -> None:
     """It counts as read by whoever read the chunks that held its text."""
-    await work.db.execute(
-        """
+    query = """
         UPDATE chunks SET linked_text = NULL,
             read_by = coalesce(read_by, (
                 SELECT max(read_by) FROM chunks WHERE id = ANY($2) AND problem IS NULL)),
             plans = coalesce(plans, (
                 SELECT plans FROM chunks WHERE id = ANY($2) AND plans IS NOT NULL LIMIT 1))
         WHERE id = $1
-        """,
-        chunk,
-        predecessors,
-    )
+    """
+    await work.db.execute(query, chunk, predecessors)
 
 
 async def mark_unread(work: Work, chunk: UUID) -> None:
@@ -72,13 +69,11 @@ async def replace_links(
 ) -> None:
     """Each comes with the chunk that it was in."""
     await work.db.execute("DELETE FROM links WHERE chunk = ANY($1)", list(chunks))
-    await work.db.execute(
-        f"""
+    query = f"""
         INSERT INTO links ({_LINK_COLUMNS})
         SELECT {_LINK_COLUMNS} FROM jsonb_populate_recordset(NULL::links, $1)
-        """,
-        [link for _, link in links],
-    )
+    """
+    await work.db.execute(query, [link for _, link in links])
     for origin, link in links:
         if origin != link.chunk:
             await _copy_naming(work, origin, link.chunk, [link.proposed])
@@ -95,29 +90,22 @@ async def move_relation(
     """One that a person has struck out stays so."""
     key = relation.chunk, relation.start_named, relation.type, relation.end_named
     if location is not None:
-        await work.db.execute(
-            f"""
+        query = f"""
             INSERT INTO relations (
                 chunk, quote, start_named, type, end_named, document, course, confidence, provider)
             SELECT $5, $6, start_named, type, end_named, document, course, confidence, provider
             FROM relations WHERE {_IS_THE_RELATION}
             ON CONFLICT (institution, chunk, start_named, type, end_named) DO UPDATE SET quote = $6
-            """,
-            *key,
-            location.chunk.id,
-            location.quote,
-        )
+        """
+        await work.db.execute(query, *key, location.chunk.id, location.quote)
         if location.chunk.id == relation.chunk:
             return
-        await work.db.execute(
-            f"""
+        query = f"""
             INSERT INTO struck_relations (chunk, start_named, type, end_named)
             SELECT $5, start_named, type, end_named FROM struck_relations WHERE {_IS_THE_RELATION}
             ON CONFLICT DO NOTHING
-            """,
-            *key,
-            location.chunk.id,
-        )
+        """
+        await work.db.execute(query, *key, location.chunk.id)
         named = [relation.start_named, relation.end_named]
         await _copy_naming(work, relation.chunk, location.chunk.id, named)
     await work.db.execute(f"DELETE FROM relations WHERE {_IS_THE_RELATION}", *key)
@@ -125,8 +113,7 @@ async def move_relation(
 
 async def _copy_naming(work: Work, origin: UUID, chunk: UUID, concepts: Sequence[UUID]) -> None:
     """What a chunk calls these concepts, and what a person has said that it means by that."""
-    await work.db.execute(
-        """
+    query = """
         WITH named AS (
             INSERT INTO names (folded, concept, is_alias, chunk)
             SELECT folded, concept, is_alias, $2::uuid FROM names
@@ -136,8 +123,5 @@ async def _copy_naming(work: Work, origin: UUID, chunk: UUID, concepts: Sequence
         INSERT INTO moves (source, named, concept)
         SELECT $2, named, concept FROM moves WHERE source = $1 AND named = ANY($3)
         ON CONFLICT DO NOTHING
-        """,
-        origin,
-        chunk,
-        concepts,
-    )
+    """
+    await work.db.execute(query, origin, chunk, concepts)

@@ -5,44 +5,33 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from journey_contracts.base import BUILTIN
-from journey_extract.chunk_graph.schemas import (
-    AssessmentNode,
-    ChunkGraph,
-    ChunkNode,
-    ConceptNode,
-    EdgeType,
-    GraphPatch,
-    Link,
-    Node,
-)
-from journey_extract.chunk_graph.textbook.book import Book, local_start
+from journey_contracts.documents import Chunk
+from journey_extract.chunk_graph import schemas
+from journey_extract.chunk_graph.schemas import EdgeType, Link
+from journey_extract.chunk_graph.textbook.book import Book
 from journey_extract.chunk_graph.textbook.dictionary import DictionaryEntry
 
 MOST_EDGES_OF_A_TYPE = 8
 
 
 @dataclass
-class Judgement:
+class GraphJudgement:
     provider: str = BUILTIN
     difficulties: dict[str, int] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
-def assemble(book: Book, judgement: Judgement, printed: Collection[str] = ()) -> ChunkGraph:
+def assemble(
+    book: Book, judgement: GraphJudgement, printed: Collection[str] = ()
+) -> schemas.ChunkGraph:
     """`printed` holds the ids of the nodes that earlier slices have given."""
     chunks = [
-        ChunkNode(
-            id=passage.id,
-            text=passage.chunk.text,
-            heading=passage.chunk.heading,
-            local_start=local_start(passage.chunk),
-            difficulty=judgement.difficulties[passage.id],
-        )
+        chunk_node(passage.id, passage.chunk, judgement.difficulties[passage.id])
         for passage in book.own
     ]
     assessments = [
-        AssessmentNode(id=exercise.id, text=exercise.text, local_start=exercise.local_start)
+        schemas.AssessmentNode(id=exercise.id, text=exercise.text, local_start=exercise.local_start)
         for exercise in book.exercises
     ]
     mentions = [
@@ -50,31 +39,32 @@ def assemble(book: Book, judgement: Judgement, printed: Collection[str] = ()) ->
     ]
     named = dict.fromkeys(link.target for link in mentions)
     concepts = [_concept_node(book.entries[concept]) for concept in named if concept not in printed]
-    nodes: tuple[Node, ...] = (*chunks, *assessments, *concepts)
+    nodes: tuple[schemas.Node, ...] = (*chunks, *assessments, *concepts)
     ends = {*printed, *(node.id for node in nodes)}
     judged = strongest(link for link in judgement.links if {link.source, link.target} <= ends)
-    return ChunkGraph(
-        chunk_graph_patch=GraphPatch(nodes=nodes, edges=(*_by_type(judged), *mentions)),
+    judged.sort(key=lambda link: list(EdgeType).index(link.type))
+    return schemas.ChunkGraph(
+        chunk_graph_patch=schemas.GraphPatch(nodes=nodes, edges=(*judged, *mentions)),
         provider=judgement.provider,
         warnings=tuple(judgement.warnings),
     )
+
+
+def chunk_node(node_id: str, chunk: Chunk, difficulty: int) -> schemas.ChunkNode:
+    return schemas.ChunkNode(**dict(chunk) | {"id": node_id}, difficulty=difficulty)
 
 
 def mention(passage: str, concept: str) -> Link:
     return Link(source=passage, target=concept, type=EdgeType.MENTIONS, weight=1)
 
 
-def _concept_node(entry: DictionaryEntry) -> ConceptNode:
-    return ConceptNode(
+def _concept_node(entry: DictionaryEntry) -> schemas.ConceptNode:
+    return schemas.ConceptNode(
         id=entry.concept_id,
         text=entry.term.primary,
         aliases=entry.term.aliases,
         definition=entry.definition,
     )
-
-
-def _by_type(links: Iterable[Link]) -> list[Link]:
-    return sorted(links, key=lambda link: list(EdgeType).index(link.type))
 
 
 def strongest(links: Iterable[Link]) -> list[Link]:

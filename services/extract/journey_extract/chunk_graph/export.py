@@ -4,15 +4,9 @@ from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from journey_contracts.documents import Chunk
-from journey_extract.chunk_graph.schemas import (
-    AssessmentNode,
-    ChunkNode,
-    ConceptNode,
-    GraphPatch,
-    Link,
-    assessment_id,
-    chunk_id,
-)
+from journey_extract.chunk_graph import schemas
+from journey_extract.chunk_graph.assembly import chunk_node
+from journey_extract.chunk_graph.schemas import ConceptNode, Link
 from journey_extract.chunk_graph.stored_graph import ConceptResolver, StoredPassage, names_in
 from journey_extract.chunk_graph.textbook.book import local_start
 from journey_extract.concepts.concept import Concept
@@ -41,40 +35,25 @@ def exported(
     passages: Sequence[StoredPassage],
     resolver: ConceptResolver,
     concepts: Mapping[UUID, ConceptNode],
-) -> GraphPatch:
+) -> schemas.GraphPatch:
     by_chunk = {passage.chunk: passage for passage in passages}
-    chunk_nodes: dict[UUID, ChunkNode] = {}
-    assessments: dict[UUID, AssessmentNode] = {}
+    chunk_nodes: dict[UUID, schemas.ChunkNode] = {}
+    assessments: dict[UUID, schemas.AssessmentNode] = {}
     for chunk in chunks:
         passage = by_chunk[chunk.id]
-        chunk_nodes[chunk.id] = ChunkNode(
-            id=chunk_id(slug, local_start(chunk)),
-            text=chunk.text,
-            heading=chunk.heading,
-            local_start=local_start(chunk),
-            difficulty=passage.difficulty,
-        )
+        node_id = schemas.chunk_id(slug, local_start(chunk))
+        chunk_nodes[chunk.id] = chunk_node(node_id, chunk, passage.difficulty)
         for exercise in passage.exercises:
             start = local_start(chunk) + exercise.offset
-            node_id = assessment_id(slug, start, len(assessments))
-            assessments[exercise.id] = AssessmentNode(
+            node_id = schemas.assessment_id(slug, start, len(assessments))
+            assessments[exercise.id] = schemas.AssessmentNode(
                 id=node_id, text=exercise.text, local_start=start
             )
     edges = [edge for chunk in chunks for edge in resolver.edges(by_chunk[chunk.id])]
     named = {edge.target: concepts[edge.target] for edge in edges if edge.to_concept}
-    nodes: dict[UUID, ChunkNode | AssessmentNode | ConceptNode] = {
-        **chunk_nodes,
-        **assessments,
-        **named,
-    }
+    nodes: dict[UUID, schemas.Node] = {**chunk_nodes, **assessments, **named}
     links = (
-        Link(
-            source=nodes[edge.source].id,
-            target=nodes[edge.target].id,
-            type=edge.type,
-            weight=edge.weight,
-            provider=edge.provider,
-        )
+        Link(**dict(edge) | {"source": nodes[edge.source].id, "target": nodes[edge.target].id})
         for edge in edges
     )
-    return GraphPatch(nodes=tuple(nodes.values()), edges=tuple(links))
+    return schemas.GraphPatch(nodes=tuple(nodes.values()), edges=tuple(links))

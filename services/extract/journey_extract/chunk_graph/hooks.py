@@ -22,18 +22,18 @@ from journey_extract.concepts.links import PassageLink
 from journey_extract.deps import Deps
 from journey_extract.hooks import ConceptChange, FeatureHooks, Findings
 from journey_extract.reading import store as documents
-from journey_extract.reading.store import Document
+from journey_extract.reading.store import CopiedDocument
 from journey_llm.metering import MeteredLlm
 from journey_runtime import JobRun, Work
 
 
-async def _read(run: JobRun[Deps], document: Document, chunks: Sequence[Chunk]) -> Findings:
+async def _read(run: JobRun[Deps], document: CopiedDocument, chunks: Sequence[Chunk]) -> Findings:
     if document.kind is not DocumentKind.TEXTBOOK or not chunks:
         return Findings(partial(_keep_only, document.id, ()))
-    settings = run.deps.settings
+    threshold = run.deps.settings.teaches_threshold
     async with run.work() as work:
         links = await links_of_document(work, document.id)
-    taught, doubtful = await asyncio.to_thread(dictionaries, links, settings.teaches_threshold)
+    taught, doubtful = await asyncio.to_thread(dictionaries, links, threshold)
     book = await asyncio.to_thread(Book, Slice(str(document.id), 0, chunks), taught)
     metered = partial(MeteredLlm, run=run, subject=document.subject)
     judgement = await run.deps.chunk_graph_judge.judge(book, metered, lambda done, total: None)
@@ -70,7 +70,7 @@ async def _follow(work: Work[Deps], change: ConceptChange) -> None:
 
 async def _project(
     work: Work[Deps],
-    document: Document,
+    document: CopiedDocument,
     passages: Sequence[StoredPassage],
     links: Sequence[PassageLink],
 ) -> None:

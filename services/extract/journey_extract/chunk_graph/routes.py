@@ -26,9 +26,8 @@ async def get_chunk_graph(document: UUID, ctx: Context[Deps]) -> ChunkGraph:
         if textbook is None or not ctx.caller.may_see(textbook.course):
             raise not_found("document")
         if textbook.kind is not DocumentKind.TEXTBOOK:
-            raise Problem(
-                404, "not-a-textbook", "Only a document of the kind textbook has a chunk graph."
-            )
+            detail = "Only a document of the kind textbook has a chunk graph."
+            raise Problem(404, "not-a-textbook", detail)
         chunks = await documents.chunks_of(work, document)
         if not chunks:
             raise not_found("document")

@@ -73,7 +73,7 @@ def dictionaries(links: Iterable[PassageLink], threshold: float) -> tuple[Dictio
     """The concepts that a document teaches, and those that wait for a person to say so.
 
     They are in the document's own words and take no notice of verdicts, so no decision changes a
-    prompt or a match. `Meanings` applies the decisions.
+    prompt or a match. `ConceptResolver` applies the decisions.
     """
     taught: list[DictionaryEntry] = []
     doubtful: list[DictionaryEntry] = []

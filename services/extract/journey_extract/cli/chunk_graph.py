@@ -5,17 +5,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from journey_extract.chunk_graph.assembly import Judgement, assemble
+from journey_extract.chunk_graph.assembly import GraphJudgement, assemble
 from journey_extract.chunk_graph.judges import choose_judge
-from journey_extract.chunk_graph.llm.provider import Progress
+from journey_extract.chunk_graph.llm.provider import OnBatchDone
+from journey_extract.chunk_graph.textbook import glossary
 from journey_extract.chunk_graph.textbook.book import Book, Slice
 from journey_extract.chunk_graph.textbook.dictionary import Dictionary
-from journey_extract.chunk_graph.textbook.glossary import (
-    extended,
-    is_english,
-    marked_terms,
-    taught_terms,
-)
 from journey_extract.cli.chunk_graph_inputs import (
     EarlierSlices,
     read_dictionary,
@@ -61,8 +56,8 @@ def print_graph(
 
 
 def _built_dictionary(part: Slice, earlier: EarlierSlices, threshold: float) -> Dictionary:
-    if not is_english(part.chunks):
-        return extended(earlier.concepts, part.slug, marked_terms(part))
+    if not glossary.is_english(part.chunks):
+        return glossary.extended(earlier.concepts, part.slug, glossary.marked_terms(part))
 
     # The reader's lexicon takes seconds to load, and a run with a dictionary does without it.
     from journey_extract.reading.builtin.reader import read_chunks
@@ -70,9 +65,10 @@ def _built_dictionary(part: Slice, earlier: EarlierSlices, threshold: float) -> 
 
     with closing(starter_vocabulary(note)) as vocabulary:
         proposals = read_chunks(part.chunks, vocabulary)
-    found = taught_terms(proposal for proposal in proposals if proposal.confidence >= threshold)
+    taught = [proposal for proposal in proposals if proposal.confidence >= threshold]
+    found = [glossary.FoundTerm(term.name, term.aliases, term.definition) for term in taught]
     # The reader knows medicine. In a short text on something else it may find nothing.
-    return extended(earlier.concepts, part.slug, found or marked_terms(part))
+    return glossary.extended(earlier.concepts, part.slug, found or glossary.marked_terms(part))
 
 
 def _save(dictionary: Dictionary, path: Path) -> None:
@@ -82,6 +78,6 @@ def _save(dictionary: Dictionary, path: Path) -> None:
         refuse(f"{path} can't be written: {error.strerror}.")
 
 
-async def _judged(book: Book, settings: ExtractSettings, progress: Progress) -> Judgement:
+async def _judged(book: Book, settings: ExtractSettings, progress: OnBatchDone) -> GraphJudgement:
     async with open_llm(settings) as llm:
         return await choose_judge(llm, settings.reading_model).judge(book, patient_llm, progress)

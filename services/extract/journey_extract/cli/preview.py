@@ -10,7 +10,7 @@ from more_itertools import map_reduce
 from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptType
 from journey_contracts.documents import Chunk
-from journey_contracts.syllabi import Syllabus
+from journey_contracts.syllabi import StatedSession, Syllabus
 from journey_extract.cli.inputs import patient_llm, read_parsed
 from journey_extract.concepts.concept_ids import concept_id
 from journey_extract.reading.llm.prompt import CourseContext
@@ -38,7 +38,7 @@ class PreviewedConcept(Model):
     passages: int
 
 
-class Preview(Syllabus):
+class FilePreview(Syllabus):
     concepts: tuple[PreviewedConcept, ...]
 
 
@@ -56,7 +56,7 @@ def print_preview(source: str, as_json: bool, environment: Mapping[str, str]) ->
     syllabus = read_syllabus(chunks, parsed.kind, plans=found.plans)
     unread = [f"A passage was not read. {cause}" for cause in dict.fromkeys(found.unread.values())]
     changes = {"provider": provider, "warnings": (*syllabus.warnings, *unread)}
-    preview = Preview(**dict(syllabus) | changes, concepts=concepts_of(found.proposals))
+    preview = FilePreview(**dict(syllabus) | changes, concepts=concepts_of(found.proposals))
     for warning in preview.warnings:
         note(f"Warning: {warning}")
     if as_json:
@@ -97,24 +97,19 @@ async def _read(
         return reader.provider, found
 
 
-def _print_tables(preview: Preview) -> None:
+def _session_row(session: StatedSession) -> tuple[str, str, str]:
+    date = session.date or session.date_as_written or ""
+    return str(session.week or ""), str(date), session.title
+
+
+def _print_tables(preview: FilePreview) -> None:
     if preview.type:
         note(f"A syllabus of the type {preview.type}.")
     if preview.sessions:
-        sessions = [
-            (
-                str(session.week or ""),
-                str(session.date or session.date_as_written or ""),
-                session.title,
-            )
-            for session in preview.sessions
-        ]
-        print_table(("Week", "Date", "Session"), sessions)
+        print_table(("Week", "Date", "Session"), list(map(_session_row, preview.sessions)))
     if preview.objectives:
-        print_table(
-            ("Bloom", "Objective"),
-            [(str(objective.bloom), objective.text) for objective in preview.objectives],
-        )
+        objectives = [(str(objective.bloom), objective.text) for objective in preview.objectives]
+        print_table(("Bloom", "Objective"), objectives)
     if not preview.concepts:
         note("It was not found to teach any concept.")
         return

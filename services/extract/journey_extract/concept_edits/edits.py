@@ -1,4 +1,4 @@
-"""A person's changes to the register. Callers hold its lock, and pass on each `Change`."""
+"""A person's changes to the register. Callers hold its lock, and pass on what has changed."""
 
 from collections.abc import Collection, Sequence
 from uuid import UUID
@@ -14,7 +14,7 @@ from journey_extract.reading.proposal import ConceptName, Proposal
 from journey_llm.quotes import find_quote
 from journey_runtime import Problem, Work, found, not_found
 from journey_terminology.contrasts import opposites
-from journey_terminology.names import fold
+from journey_terminology.names import fold, has_name
 from journey_text.sentences import sentences
 
 PERSON = "person"
@@ -104,17 +104,14 @@ async def add_passage(
 ) -> ConceptChange:
     """The link is confirmed in the review queue, like any other."""
     require_unmerged(concept)
-    stored = await store.chunk_text(work, passage.chunk)
-    document, text = found(stored, "chunk")
+    document, text = found(await store.chunk_text(work, passage.chunk), "chunk")
     if courses is not None and document.course not in courses:
         raise not_found("chunk")
     present = await link_store.links_of_chunks(work, [passage.chunk])
     if any(concept.id in (link.concept, link.proposed) for link in present):
         detail = "The passage is linked to this concept already. Confirm it in the review queue."
         raise Problem(409, "passage-linked", detail)
-    quote = (
-        find_quote(passage.quote, text) if passage.quote else _first_sentence_naming(concept, text)
-    )
+    quote = find_quote(passage.quote, text) if passage.quote else _first_naming(concept, text)
     if quote is None:
         detail = "Quote the whole sentence of the passage that teaches the concept."
         raise Problem(422, "quote-not-found", detail)
@@ -147,12 +144,9 @@ def require_unmerged(concept: Concept) -> None:
         raise Problem(409, "concept-merged", detail)
 
 
-def _first_sentence_naming(concept: Concept, text: str) -> str | None:
-    names = [f" {fold(name)} " for name in (concept.name, *concept.aliases)]
-    for sentence in sentences(text):
-        if any(name in f" {fold(sentence)} " for name in names):
-            return sentence
-    return None
+def _first_naming(concept: Concept, text: str) -> str | None:
+    names = (concept.name, *concept.aliases)
+    return next((sentence for sentence in sentences(text) if has_name(sentence, *names)), None)
 
 
 async def _known_as(work: Work, named: ConceptName, within: UUID) -> Concept | None:

@@ -6,7 +6,6 @@ from journey_extract.concept_edits import edits, store
 from journey_extract.concept_edits.schemas import ConceptEdit, Merge, NewConcept, NewPassage, Split
 from journey_extract.concepts import concept_store, link_store, publish
 from journey_extract.concepts.concept import Concept, Stated
-from journey_extract.concepts.concept_ids import term_of
 from journey_extract.concepts.listing_store import details, visible_concept
 from journey_extract.concepts.schemas import ConceptDetails
 from journey_extract.deps import Deps
@@ -23,6 +22,7 @@ from journey_runtime.http import (
     Routes,
 )
 from journey_school.courses import require_course
+from journey_terminology.identity import identify
 
 routes = Routes("concepts")
 
@@ -145,12 +145,10 @@ async def strike_relation(concept: UUID, type: RelationType, end: UUID, ctx: Con
 async def _named(
     ctx: RequestContext[Deps], name: str, type: ConceptType | None = None
 ) -> ConceptName:
-    vocabulary = ctx.deps.vocabulary
-    code = await asyncio.to_thread(term_of, name, vocabulary)
-    term = vocabulary.term(code) if code else None
-    return ConceptName(
-        name=name, term=code, type=type or (term.type if term else ConceptType.OTHER)
-    )
+
+    term = (await asyncio.to_thread(identify, name, ctx.deps.vocabulary)).term
+    listed_type = term.type if term else ConceptType.OTHER
+    return ConceptName(name=name, term=term.id if term else None, type=type or listed_type)
 
 
 async def _locked_concept(work: Work, ctx: RequestContext, concept: UUID) -> Concept:

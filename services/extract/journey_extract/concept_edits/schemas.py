@@ -26,10 +26,9 @@ class ConceptEdit(Model):
 
     @property
     def stated(self) -> Stated:
-        tags = self.tags and [
-            UsmleTag(axis=axis, code=code, confidence=1) for axis, code in self.tags.items()
-        ]
-        return Stated(**dict(self) | {"tags": None if self.tags is None else tuple(tags or ())})
+        codes = (self.tags or {}).items()
+        tags = tuple(UsmleTag(axis=axis, code=code, confidence=1) for axis, code in codes)
+        return Stated(**dict(self) | {"tags": None if self.tags is None else tags})
 
     @model_validator(mode="after")
     def _says_something_that_fits(self) -> Self:

@@ -4,7 +4,7 @@ from uuid import UUID
 from journey_contracts.base import derived_id
 from journey_contracts.reviews import TaskDecided
 from journey_extract.concepts.links import ActiveRelation, PassageLink
-from journey_extract.reading.store import Document
+from journey_extract.reading.store import CopiedDocument
 from journey_runtime import Work
 
 
@@ -21,9 +21,8 @@ async def is_in_course(work: Work, course: UUID, concept: UUID) -> bool:
 
 
 async def add_to_course(work: Work, course: UUID, concept: UUID) -> None:
-    await work.db.execute(
-        "INSERT INTO additions (course, concept) VALUES ($1, $2)", course, concept
-    )
+    query = "INSERT INTO additions (course, concept) VALUES ($1, $2)"
+    await work.db.execute(query, course, concept)
 
 
 async def remove_from_course(work: Work, course: UUID, concept: UUID) -> bool:
@@ -36,13 +35,13 @@ async def remove_from_course(work: Work, course: UUID, concept: UUID) -> bool:
     return bool(await work.db.fetchval(query, course, concept))
 
 
-async def chunk_text(work: Work, chunk: UUID) -> tuple[Document, str] | None:
+async def chunk_text(work: Work, chunk: UUID) -> tuple[CopiedDocument, str] | None:
     query = """
         SELECT documents.*, text FROM chunks JOIN documents ON documents.id = document
         WHERE chunks.id = $1
     """
     row = await work.db.fetchrow(query, chunk)
-    return None if row is None else (Document.model_validate(dict(row)), row["text"])
+    return None if row is None else (CopiedDocument.model_validate(dict(row)), row["text"])
 
 
 async def strike(work: Work, relations: Sequence[ActiveRelation]) -> None:

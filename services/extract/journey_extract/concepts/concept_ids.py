@@ -25,11 +25,6 @@ def concept_id(institution: UUID, named: ConceptName, within: UUID) -> UUID:
     return derived_id(institution, "concept", named.term or fold(named.name) or named.name)
 
 
-def term_of(name: str, vocabulary: Vocabulary) -> str | None:
-    term = identify(name, vocabulary).term
-    return term.id if term else None
-
-
 def with_terms(found: GroupReading, vocabulary: Vocabulary) -> GroupReading:
     """Claude gives names, and only the vocabulary gives ids."""
     relations = [

@@ -9,7 +9,7 @@ from journey_extract.concepts.concept import Concept, CourseUse, Stated
 from journey_extract.concepts.usmle_tags import USMLE_TAGS, TagVerdict
 from journey_extract.reading.proposal import ConceptName
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_column, fetch_mapping
 from journey_terminology.names import fold, is_abbreviation
 
 
@@ -36,14 +36,12 @@ async def add_names(work: Work, uses: Sequence[tuple[UUID, ConceptName, UUID | N
         for name in (named.name, *named.aliases)
         if not is_abbreviation(name)
     ]
-    await work.db.execute(
-        """
+    query = """
         INSERT INTO names (folded, concept, is_alias, chunk)
         SELECT DISTINCT folded, concept, is_alias, chunk
         FROM jsonb_populate_recordset(NULL::names, $1)
-        """,
-        rows,
-    )
+    """
+    await work.db.execute(query, rows)
 
 
 async def concepts(work: Work, ids: Collection[UUID]) -> dict[UUID, Concept]:
@@ -52,26 +50,21 @@ async def concepts(work: Work, ids: Collection[UUID]) -> dict[UUID, Concept]:
 
 
 async def names_of(work: Work, ids: Sequence[UUID]) -> dict[UUID, str]:
-    rows = await work.db.fetch("SELECT id, name FROM concepts WHERE id = ANY($1)", ids)
-    return {row["id"]: row["name"] for row in rows}
+    return await fetch_mapping(work.db, "SELECT id, name FROM concepts WHERE id = ANY($1)", ids)
 
 
 async def families(work: Work, ids: Collection[UUID]) -> set[UUID]:
     """These, and all that are merged with them."""
-    rows = await work.db.fetch(
-        """
+    query = """
         SELECT id FROM concepts
         WHERE canonical = ANY(ARRAY(SELECT canonical FROM concepts WHERE id = ANY($1)))
-        """,
-        list(ids),
-    )
-    return {row["id"] for row in rows}
+    """
+    return set(await fetch_column(work.db, query, list(ids)))
 
 
 async def names_in_use(work: Work, family: Collection[UUID]) -> dict[UUID, list[str]]:
     """What links that were not rejected or split off, and merged concepts, call each concept."""
-    rows = await work.db.fetch(
-        """
+    query = """
         SELECT concept, array_agg(DISTINCT name) AS names FROM (
             SELECT concept, unnest(link.aliases || link.name) AS name
             FROM judged_links AS link JOIN concepts ON concepts.id = proposed
@@ -80,24 +73,19 @@ async def names_in_use(work: Work, family: Collection[UUID]) -> dict[UUID, list[
             SELECT canonical, name FROM concepts WHERE id = ANY($1) AND canonical <> id
         ) AS used
         GROUP BY concept
-        """,
-        list(family),
-    )
-    return {row["concept"]: row["names"] for row in rows}
+    """
+    return await fetch_mapping(work.db, query, list(family))
 
 
 async def supported(work: Work, family: Collection[UUID]) -> set[UUID]:
     """The concepts that a link, a relation or a person keeps in the register."""
-    rows = await work.db.fetch(
-        """
+    query = """
         SELECT concept FROM links WHERE concept = ANY($1)
         UNION SELECT start_concept FROM standing_relations WHERE start_named = ANY($1)
         UNION SELECT end_concept FROM standing_relations WHERE end_named = ANY($1)
         UNION SELECT canonical FROM additions JOIN concepts ON id = concept WHERE id = ANY($1)
-        """,
-        list(family),
-    )
-    return {row["concept"] for row in rows}
+    """
+    return set(await fetch_column(work.db, query, list(family)))
 
 
 async def uses_of(
@@ -131,7 +119,7 @@ async def uses_of(
 
 
 async def all_ids(work: Work) -> list[UUID]:
-    return [row["id"] for row in await work.db.fetch("SELECT id FROM concepts ORDER BY id")]
+    return await fetch_column(work.db, "SELECT id FROM concepts ORDER BY id")
 
 
 async def tag_verdicts(work: Work, ids: Collection[UUID]) -> dict[UUID, TagVerdict]:
@@ -141,16 +129,13 @@ async def tag_verdicts(work: Work, ids: Collection[UUID]) -> dict[UUID, TagVerdi
 
 
 async def save_descriptions(work: Work, described: Sequence[Concept]) -> None:
-    await work.db.execute(
-        """
+    query = """
         UPDATE concepts SET (name, aliases, type, definition, tags, live)
             = (now.name, now.aliases, now.type, now.definition, now.tags, now.live)
         FROM jsonb_populate_recordset(NULL::concepts, $1) AS now
         WHERE concepts.id = now.id AND concepts.id = ANY($2)
-        """,
-        described,
-        [concept.id for concept in described],
-    )
+    """
+    await work.db.execute(query, described, [concept.id for concept in described])
 
 
 async def state(work: Work, concept: UUID, stated: Stated, person: UUID) -> None:
@@ -169,13 +154,11 @@ async def state(work: Work, concept: UUID, stated: Stated, person: UUID) -> None
 
 async def named(work: Work, names: Collection[str]) -> dict[str, set[UUID]]:
     """By folded name, the concepts that have it as a name of their own."""
-    rows = await work.db.fetch(
-        """
+    query = """
         SELECT folded, array_agg(DISTINCT concept) AS concepts FROM names
         WHERE folded = ANY($1) AND NOT is_alias GROUP BY folded
-        """,
-        [fold(name) for name in names],
-    )
+    """
+    rows = await work.db.fetch(query, [fold(name) for name in names])
     return {row["folded"]: set(row["concepts"]) for row in rows}
 
 
@@ -183,8 +166,7 @@ async def set_merge(work: Work, concept: UUID, into: UUID | None, by: str | None
     """What was merged into the concept goes with it."""
     query = "UPDATE concepts SET merged_into = $2, merged_by = $3 WHERE id = $1"
     await work.db.execute(query, concept, into, by)
-    await work.db.execute(
-        """
+    query = """
         WITH RECURSIVE member (id) AS (
             SELECT $1::uuid
             UNION SELECT concepts.id FROM concepts JOIN member ON merged_into = member.id
@@ -192,10 +174,8 @@ async def set_merge(work: Work, concept: UUID, into: UUID | None, by: str | None
         UPDATE concepts
         SET canonical = coalesce((SELECT canonical FROM concepts WHERE id = $2), $1)
         WHERE id = ANY(ARRAY(SELECT id FROM member))
-        """,
-        concept,
-        into,
-    )
+    """
+    await work.db.execute(query, concept, into)
 
 
 async def keep_apart(work: Work, first: UUID, second: UUID) -> None:

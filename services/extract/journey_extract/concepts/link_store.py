@@ -9,10 +9,10 @@ from journey_contracts.reviews import TaskDecided
 from journey_extract.concepts import concept_store
 from journey_extract.concepts.concept_ids import concept_id
 from journey_extract.concepts.links import ActiveRelation, LinkWithText, PassageLink
-from journey_extract.reading.proposal import Proposal, Relation
-from journey_extract.reading.store import Document
+from journey_extract.reading.proposal import Proposal, ProposedRelation
+from journey_extract.reading.store import CopiedDocument
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_column, fetch_mapping
 
 WITHOUT_TEXT = ", ".join(PassageLink.model_fields)
 # What a person confirmed, else what the reader was surest of, and last what was rejected.
@@ -28,7 +28,7 @@ async def lock_register(work: Work) -> None:
 
 
 async def add_proposals(
-    work: Work, document: Document, proposals: Sequence[Proposal], provider: str
+    work: Work, document: CopiedDocument, proposals: Sequence[Proposal], provider: str
 ) -> None:
     # Of two names for one concept in one chunk, the more confident is kept.
     links = [
@@ -36,15 +36,14 @@ async def add_proposals(
         for proposal in sorted(proposals, key=lambda proposal: -proposal.confidence)
     ]
     await concept_store.enter(work, dict(reversed(links)))
-    await concept_store.add_names(
-        work, [(concept, proposal, proposal.chunk) for concept, proposal in links]
-    )
+    uses = [(concept, proposal, proposal.chunk) for concept, proposal in links]
+    await concept_store.add_names(work, uses)
     await add_links(work, document, links, provider)
 
 
 async def add_links(
     work: Work,
-    document: Document,
+    document: CopiedDocument,
     links: Sequence[tuple[UUID, Proposal]],
     provider: str,
     stated_by: UUID | None = None,
@@ -66,31 +65,24 @@ async def add_links(
 
 
 async def add_relations(
-    work: Work, document: Document, relations: Sequence[Relation], provider: str
+    work: Work, document: CopiedDocument, relations: Sequence[ProposedRelation], provider: str
 ) -> None:
     rows = []
     uses = []
     for relation in sorted(relations, key=lambda relation: -relation.confidence):
-        start, end = (
-            concept_id(work.institution, named, document.id)
-            for named in (relation.start, relation.end)
-        )
+        start = concept_id(work.institution, relation.start, document.id)
+        end = concept_id(work.institution, relation.end, document.id)
         uses += [(start, relation.start, relation.chunk), (end, relation.end, relation.chunk)]
         rows.append(relation.model_dump() | {"start_named": start, "end_named": end})
     await concept_store.enter(work, {concept: named for concept, named, _ in uses})
     await concept_store.add_names(work, uses)
     columns = "chunk, start_named, type, end_named, confidence, quote"
-    await work.db.execute(
-        f"""
+    query = f"""
         INSERT INTO relations (document, course, provider, {columns})
         SELECT $1, $2, $3, {columns} FROM jsonb_populate_recordset(NULL::relations, $4)
         ON CONFLICT DO NOTHING
-        """,
-        document.id,
-        document.course,
-        provider,
-        rows,
-    )
+    """
+    await work.db.execute(query, document.id, document.course, provider, rows)
 
 
 async def links_of_document(work: Work, document: UUID) -> list[PassageLink]:
@@ -130,7 +122,7 @@ async def names_in_course(work: Work, course: UUID) -> list[str]:
             UNION SELECT canonical FROM additions JOIN concepts ON id = concept WHERE course = $1)
         ORDER BY name
     """
-    return [row["name"] for row in await work.db.fetch(query, course)]
+    return await fetch_column(work.db, query, course)
 
 
 async def best_links(work: Work, concepts: Collection[UUID]) -> dict[UUID, PassageLink]:
@@ -139,9 +131,8 @@ async def best_links(work: Work, concepts: Collection[UUID]) -> dict[UUID, Passa
         SELECT DISTINCT ON (concept) {WITHOUT_TEXT} FROM judged_links WHERE concept = ANY($1)
         ORDER BY concept, proposed = concept DESC, {BEST_FIRST}
     """
-    return {
-        link.concept: link for link in await fetch_all(work.db, PassageLink, query, list(concepts))
-    }
+    links = await fetch_all(work.db, PassageLink, query, list(concepts))
+    return {link.concept: link for link in links}
 
 
 async def top_links(
@@ -166,53 +157,44 @@ async def relations_of_chunks(work: Work, chunks: Collection[UUID]) -> list[Acti
 
 async def named_in(work: Work, document: UUID) -> dict[UUID, set[UUID]]:
     """By chunk, the concepts that its links and relations bear on."""
-    rows = await work.db.fetch(
-        """
+    query = """
         SELECT chunk, array_agg(concept) AS concepts FROM (
             SELECT chunk, unnest(ARRAY[proposed, concept]) FROM links WHERE document = $1
             UNION SELECT chunk, unnest(ARRAY[start_named, end_named, start_concept, end_concept])
             FROM standing_relations WHERE document = $1
         ) AS named (chunk, concept)
         GROUP BY chunk
-        """,
-        document,
-    )
+    """
+    rows = await work.db.fetch(query, document)
     return {row["chunk"]: set(row["concepts"]) for row in rows}
 
 
 async def chunks_naming(work: Work, family: Collection[UUID]) -> dict[UUID, UUID]:
     """Each with its document."""
-    rows = await work.db.fetch(
-        """
+    query = """
         SELECT chunk, document FROM links WHERE concept = ANY($1)
         UNION SELECT chunk, document FROM relations WHERE start_named = ANY($1)
         UNION SELECT chunk, document FROM relations WHERE end_named = ANY($1)
-        """,
-        list(family),
-    )
-    return {row["chunk"]: row["document"] for row in rows}
+    """
+    return await fetch_mapping(work.db, query, list(family))
 
 
 async def move_links(work: Work, concepts: Collection[UUID]) -> None:
-    await work.db.execute(
-        """
+    query = """
         UPDATE links SET concept = meant(proposed, chunk, document),
                          formerly = array_remove(formerly, concept) || concept
         WHERE concept = ANY($1) AND concept <> meant(proposed, chunk, document)
-        """,
-        list(concepts),
-    )
+    """
+    await work.db.execute(query, list(concepts))
 
 
 async def save_moves(work: Work, moved: Collection[tuple[UUID, UUID]], concept: UUID) -> None:
     """Each is a chunk or a document, and the concept that was named in it."""
-    await work.db.executemany(
-        """
+    query = """
         INSERT INTO moves (source, named, concept) VALUES ($1, $2, $3)
         ON CONFLICT (institution, source, named) DO UPDATE SET concept = $3
-        """,
-        [(source, named, concept) for source, named in moved],
-    )
+    """
+    await work.db.executemany(query, [(source, named, concept) for source, named in moved])
 
 
 async def drop_move(work: Work, source: UUID, named: UUID) -> None:

@@ -3,16 +3,9 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from journey_extract.concepts import concept_store
+from journey_extract.concepts import concept_store, schemas
 from journey_extract.concepts.concept import Concept
 from journey_extract.concepts.link_store import BEST_FIRST
-from journey_extract.concepts.schemas import (
-    ConceptDetails,
-    CourseConcept,
-    MergedConcept,
-    StatedRelation,
-    TeachingPassage,
-)
 from journey_runtime import Work, not_found
 from journey_runtime.http import RequestContext, Window
 from journey_runtime.postgres import WhereClause, fetch_all
@@ -42,7 +35,9 @@ async def visible_concept(work: Work, ctx: RequestContext, concept: UUID) -> Con
     return found
 
 
-async def details(work: Work, concept: UUID, courses: Sequence[UUID] | None) -> ConceptDetails:
+async def details(
+    work: Work, concept: UUID, courses: Sequence[UUID] | None
+) -> schemas.ConceptDetails:
     family = await concept_store.concepts(work, await concept_store.families(work, [concept]))
     shown = family[concept]
     passages = f"""
@@ -64,24 +59,24 @@ async def details(work: Work, concept: UUID, courses: Sequence[UUID] | None) -> 
     """
     named = await work.db.fetch("SELECT DISTINCT proposed FROM links WHERE concept = $1", concept)
     ends = [*family, *(row["proposed"] for row in named)]
-    return ConceptDetails(
+    teaching = await fetch_all(work.db, schemas.TeachingPassage, passages, concept, courses)
+    stated = await fetch_all(work.db, schemas.StatedRelation, relations, concept, courses, ends)
+    return schemas.ConceptDetails(
         **shown.model_dump(exclude={"merged_into"}),
         merged_into=shown.canonical if shown.merged else None,
         merged=tuple(
-            MergedConcept.model_validate(member.model_dump())
+            schemas.MergedConcept.model_validate(member.model_dump())
             for member in family.values()
             if member.merged and member.canonical == concept
         ),
-        passages=tuple(await fetch_all(work.db, TeachingPassage, passages, concept, courses)),
-        relations=tuple(
-            await fetch_all(work.db, StatedRelation, relations, concept, courses, ends)
-        ),
+        passages=tuple(teaching),
+        relations=tuple(stated),
     )
 
 
 async def concepts_of_course(
     work: Work, course: UUID, verified: bool | None, least_confidence: float, window: Window
-) -> list[CourseConcept]:
+) -> list[schemas.CourseConcept]:
     where = WhereClause(course, least_confidence)
     where.add("(coalesce(verified_passages, 0) > 0) = ?", verified)
     order = window.rising("lower(name)", "concepts", where)
@@ -112,4 +107,4 @@ async def concepts_of_course(
         WHERE (coalesce(confidence, 1) >= $2 OR verified_passages > 0 OR is_added)
           AND {where} {order}
     """
-    return await fetch_all(work.db, CourseConcept, query, *where.values)
+    return await fetch_all(work.db, schemas.CourseConcept, query, *where.values)

@@ -6,7 +6,6 @@ from uuid import UUID
 
 from more_itertools import map_reduce
 
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.concepts import ChunkLinked, ConceptChanged, ConceptTeachingChanged
 from journey_contracts.graph import Patch
 from journey_contracts.outlines import CourseConceptChanged
@@ -20,12 +19,7 @@ from journey_extract.concepts.usmle_tags import tag_edges, tag_tasks
 from journey_extract.deps import Deps
 from journey_extract.hooks import ConceptChange
 from journey_runtime import Work
-from journey_runtime.read_models import publish_changed
-from journey_runtime.read_models.publishing import (
-    changed_states,
-    publish_in_scopes,
-    published_in_scopes,
-)
+from journey_runtime.read_models import publish_changed, publishing
 from journey_school.review_tasks import restate_tasks
 
 _MOST_EXCERPTS = 4
@@ -129,23 +123,19 @@ async def _publish_course_concepts(
 ) -> None:
     """A course that has lost one of these concepts is told so."""
     scopes = {concept.id: f"courses/{concept.id}" for concept in concepts}
-    published = await published_in_scopes(work, CourseConceptChanged, scopes.values())
+    published = await publishing.published_in_scopes(work, CourseConceptChanged, scopes.values())
     left = {"is_taught": False, "is_confirmed": False}
     wanted = {key: event.model_copy(update=left) for key, event in published.items()}
     for concept in concepts:
         wanted |= {event.key: event for event in course_concepts(concept, uses[concept.id])}
-    changed = changed_states(list(wanted.values()), published)
-    await publish_in_scopes(work, changed, {event.key: scopes[event.concept] for event in changed})
+    changed = publishing.changed_states(list(wanted.values()), published)
+    await publishing.publish_in_scopes(
+        work, changed, {event.key: scopes[event.concept] for event in changed}
+    )
 
 
 async def audit(
-    work: Work,
-    action: str,
-    concept: UUID,
-    detail: str | None = None,
-    course: UUID | None = None,
+    work: Work, action: str, concept: UUID, detail: str | None = None, course: UUID | None = None
 ) -> None:
     name = (await concept_store.names_of(work, [concept]))[concept]
-    work.publish(
-        ActionAudited(action=action, target=concept, target_name=name, course=course, detail=detail)
-    )
+    work.audit(action, concept, name, course=course, detail=detail)

@@ -3,7 +3,7 @@
 Each merge is an alias like a person's, so a person can undo it.
 """
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from uuid import UUID
 
@@ -17,19 +17,15 @@ from journey_extract.duplicates import store
 from journey_extract.duplicates.same_concept import Sameness, by_cosine, by_synonym, survivor_first
 from journey_extract.duplicates.similarity import near_names, not_compared
 from journey_extract.duplicates.store import IdentityDoubt
-from journey_extract.hooks import ConceptChange
-from journey_extract.reading.store import Document
+from journey_extract.features import follow
+from journey_extract.reading.store import CopiedDocument
 from journey_runtime import JobRun, Problem, Work
 from journey_terminology.names import fold
 
 Judge = Callable[[Sequence[Concept], Sequence[Concept]], Sameness]
 
 
-async def merge_duplicates(
-    run: JobRun[Deps],
-    document: Document,
-    follow: Callable[[Work[Deps], ConceptChange], Awaitable[None]],
-) -> list[str]:
+async def merge_duplicates(run: JobRun[Deps], document: CopiedDocument) -> list[str]:
     """Returns warnings."""
     async with run.work() as work:
         names = await store.names_in(work, document)
@@ -55,9 +51,8 @@ async def merge_duplicates(
 
 
 async def _join_near(work: Work[Deps], near: NearNames) -> set[UUID]:
-    named = await concept_store.named(
-        work, {name for match in near.pairs for name in (match.name, match.near)}
-    )
+    names = {name for match in near.pairs for name in (match.name, match.near)}
+    named = await concept_store.named(work, names)
     joined: set[UUID] = set()
     for match in near.pairs:
         firsts, seconds = (sorted(named.get(fold(name), ())) for name in (match.name, match.near))
@@ -79,9 +74,9 @@ async def _join(work: Work, first: UUID, second: UUID, judge: Judge, by: str) ->
     firsts, seconds = (
         [concept for concept in known.values() if concept.canonical == root.id] for root in roots
     )
-    if roots[0].id == roots[1].id or await concept_store.are_kept_apart(
-        work, [concept.id for concept in firsts], [concept.id for concept in seconds]
-    ):
+    first_ids = [concept.id for concept in firsts]
+    second_ids = [concept.id for concept in seconds]
+    if first_ids == second_ids or await concept_store.are_kept_apart(work, first_ids, second_ids):
         return None
     sameness = judge(firsts, seconds)
     if sameness is Sameness.SAME:
@@ -95,6 +90,5 @@ async def _ask_a_person(work: Work[Deps], pair: Sequence[UUID], model: str, cosi
     threshold = work.deps.settings.teaches_threshold
     best = await best_links(work, pair)
     if all(concept in best and best[concept].stands(threshold) for concept in pair):
-        await store.add_doubts(
-            work, [IdentityDoubt.between(SAME_CONCEPT, best[pair[0]], best[pair[1]], model, cosine)]
-        )
+        doubt = IdentityDoubt.between(SAME_CONCEPT, best[pair[0]], best[pair[1]], model, cosine)
+        await store.add_doubts(work, [doubt])

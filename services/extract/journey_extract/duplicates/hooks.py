@@ -11,14 +11,14 @@ from journey_extract.duplicates.same_concept import without_its_name
 from journey_extract.duplicates.similarity import cosines, not_compared
 from journey_extract.duplicates.store import IdentityDoubt
 from journey_extract.hooks import ConceptChange, FeatureHooks, Findings
-from journey_extract.reading.store import Document
+from journey_extract.reading.store import CopiedDocument
 from journey_runtime import JobRun, Problem, Work
 
 # Less sure statements are seldom definitions, and differ for that reason alone.
 _SURE_DEFINITION = 0.8
 
 
-async def _read(run: JobRun[Deps], document: Document, chunks: Sequence[Chunk]) -> Findings:
+async def _read(run: JobRun[Deps], document: CopiedDocument, chunks: Sequence[Chunk]) -> Findings:
     found = []
     warnings = []
     try:
@@ -33,7 +33,7 @@ async def _read(run: JobRun[Deps], document: Document, chunks: Sequence[Chunk]) 
     return Findings(save, warnings)
 
 
-async def _diverging(run: JobRun[Deps], document: Document) -> list[IdentityDoubt]:
+async def _diverging(run: JobRun[Deps], document: CopiedDocument) -> list[IdentityDoubt]:
     async with run.work() as work:
         own, elsewhere = await store.definitions(work, document.id, _SURE_DEFINITION)
     rivals = group_links(elsewhere, lambda link: link.concept)

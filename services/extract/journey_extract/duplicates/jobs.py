@@ -21,9 +21,8 @@ async def compare_groundings(job: CompareGroundings, run: JobRun[Deps]) -> None:
         if not (pairs := await store.same_term_pairs(work, job.concepts)):
             return
         await link_store.lock_register(work)
-        best = await link_store.best_links(
-            work, {key for first, second, _ in pairs for key in (first, second)}
-        )
+        concepts = {key for first, second, _ in pairs for key in (first, second)}
+        best = await link_store.best_links(work, concepts)
         found = [
             IdentityDoubt.between(SAME_CONCEPT, best[first], best[second], f"both are {term}", 1)
             for first, second, term in pairs

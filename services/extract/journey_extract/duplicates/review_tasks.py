@@ -1,6 +1,5 @@
 """The two questions about identity that go to a person. Approving either says "one idea"."""
 
-from collections.abc import Sequence
 from uuid import UUID
 
 from journey_contracts.base import derived_id
@@ -24,9 +23,8 @@ _PRIORITY = 1.5
 async def publish_doubt_tasks(work: Work[Deps]) -> None:
     doubts = await store.doubts(work)
     chunks = {chunk for doubt in doubts for chunk in (doubt.chunk, doubt.other_chunk)}
-    present = {
-        (link.chunk, link.proposed): link for link in await link_store.links_of_chunks(work, chunks)
-    }
+    links = await link_store.links_of_chunks(work, chunks)
+    present = {(link.chunk, link.proposed): link for link in links}
     decided = await store.decided(work, [doubt.task for doubt in doubts])
     tasks = []
     moot = []
@@ -74,39 +72,28 @@ def doubt_task(doubt: IdentityDoubt, link: PassageLink, other: PassageLink) -> T
     )
 
 
-async def decide_same_concept(work: Work[Deps], decisions: Sequence[TaskDecided]) -> ConceptChange:
-    change = ConceptChange()
-    for decision in decisions:
-        pair = (decision.subject, UUID(decision.parts[0]))
-        by = f"task:{decision.task}"
-        family = await concept_store.families(work, pair)
-        for merged in await store.merged_by(work, by, family):
-            await concept_store.set_merge(work, merged, None, None)
-        known = await concept_store.concepts(work, family)
-        roots = {known[concept].canonical for concept in pair if concept in known}
-        if decision.verdict is Verdict.APPROVE and len(roots) == 2:
-            survivor, joining = survivor_first(*(known[root] for root in roots))
-            await concept_store.set_merge(work, joining.id, survivor.id, by)
-        change |= await publish.relink(work, family)
-    return change
+async def decide_same_concept(work: Work[Deps], decision: TaskDecided) -> ConceptChange:
+    pair = (decision.subject, UUID(decision.parts[0]))
+    by = f"task:{decision.task}"
+    family = await concept_store.families(work, pair)
+    for merged in await store.merged_by(work, by, family):
+        await concept_store.set_merge(work, merged, None, None)
+    known = await concept_store.concepts(work, family)
+    roots = {known[concept].canonical for concept in pair if concept in known}
+    if decision.verdict is Verdict.APPROVE and len(roots) == 2:
+        survivor, joining = survivor_first(*(known[root] for root in roots))
+        await concept_store.set_merge(work, joining.id, survivor.id, by)
+    return await publish.relink(work, family)
 
 
-async def decide_diverging_definition(
-    work: Work[Deps], decisions: Sequence[TaskDecided]
-) -> ConceptChange:
-    change = ConceptChange()
-    for decision in decisions:
-        assert decision.document is not None
-        link = await link_store.links_decided(work, [decision])
-        apart = derived_id(decision.document, decision.subject, "apart")
-        if decision.verdict is not Verdict.REJECT:
-            await link_store.drop_move(work, decision.document, decision.subject)
-        elif link:
-            named = ConceptName(
-                name=f"{link[0].name} ({link[0].document_title})", type=link[0].type
-            )
-            await concept_store.enter(work, {apart: named})
-            await concept_store.keep_apart(work, apart, decision.subject)
-            await link_store.save_moves(work, [(decision.document, decision.subject)], apart)
-        change |= await publish.relink(work, (decision.subject, apart))
-    return change
+async def decide_diverging_definition(work: Work[Deps], decision: TaskDecided) -> ConceptChange:
+    assert decision.document is not None
+    apart = derived_id(decision.document, decision.subject, "apart")
+    if decision.verdict is not Verdict.REJECT:
+        await link_store.drop_move(work, decision.document, decision.subject)
+    elif links := await link_store.links_decided(work, [decision]):
+        name = f"{links[0].name} ({links[0].document_title})"
+        await concept_store.enter(work, {apart: ConceptName(name=name, type=links[0].type)})
+        await concept_store.keep_apart(work, apart, decision.subject)
+        await link_store.save_moves(work, [(decision.document, decision.subject)], apart)
+    return await publish.relink(work, (decision.subject, apart))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from enum import Enum, auto
 from itertools import product
 
@@ -20,11 +21,8 @@ class Sameness(Enum):
 def by_synonym(firsts: Sequence[Concept], seconds: Sequence[Concept]) -> Sameness:
     """Each side is a concept with all that is merged into it. A passage gives both one name."""
     terms = {concept.term for concept in (*firsts, *seconds) if concept.term}
-    if len(terms) > 1 or any(
-        contrast(left.name, right.name) for left, right in product(firsts, seconds)
-    ):
-        return Sameness.DIFFERENT
-    return Sameness.SAME
+    contrasts = (contrast(left.name, right.name) for left, right in product(firsts, seconds))
+    return Sameness.DIFFERENT if len(terms) > 1 or any(contrasts) else Sameness.SAME
 
 
 def by_cosine(firsts: Sequence[Concept], seconds: Sequence[Concept]) -> Sameness:
@@ -32,24 +30,17 @@ def by_cosine(firsts: Sequence[Concept], seconds: Sequence[Concept]) -> Sameness
     if by_synonym(firsts, seconds) is Sameness.DIFFERENT:
         return Sameness.DIFFERENT
     types = {concept.type for concept in (*firsts, *seconds)} - {ConceptType.OTHER}
-    if len(types) <= 1 and any(
-        reworded(left.name, right.name) for left, right in product(firsts, seconds)
-    ):
-        return Sameness.SAME
-    return Sameness.DOUBTFUL
+    rewordings = (reworded(left.name, right.name) for left, right in product(firsts, seconds))
+    return Sameness.SAME if len(types) <= 1 and any(rewordings) else Sameness.DOUBTFUL
 
 
 def survivor_first(first: Concept, second: Concept) -> list[Concept]:
     """The one that a person has named stands, else the one with a term, else the older."""
-    return sorted(
-        (first, second),
-        key=lambda concept: (
-            concept.stated.name is None,
-            concept.term is None,
-            concept.created_at,
-            concept.name,
-        ),
-    )
+    return sorted((first, second), key=_precedence)
+
+
+def _precedence(concept: Concept) -> tuple[bool, bool, datetime, str]:
+    return concept.stated.name is None, concept.term is None, concept.created_at, concept.name
 
 
 def without_its_name(link: PassageLink) -> str:

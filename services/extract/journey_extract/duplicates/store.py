@@ -6,9 +6,9 @@ from journey_contracts.base import Model, derived_id
 from journey_contracts.standard_terms import ConceptGrounded
 from journey_extract.concepts.link_store import BEST_FIRST, WITHOUT_TEXT
 from journey_extract.concepts.links import PassageLink
-from journey_extract.reading.store import Document
+from journey_extract.reading.store import CopiedDocument
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_column
 
 _RIVALS_COMPARED = 3
 
@@ -45,26 +45,21 @@ class IdentityDoubt(Model):
         return derived_id(self.document, self.proposed, self.kind)
 
 
-async def names_in(work: Work, document: Document) -> list[str]:
+async def names_in(work: Work, document: CopiedDocument) -> list[str]:
     """Those of the document's concepts, and of the concepts that people added to its course."""
-    rows = await work.db.fetch(
-        """
+    query = """
         SELECT name FROM links WHERE document = $1
         UNION SELECT name FROM concepts WHERE id = ANY(ARRAY(
             SELECT unnest(ARRAY[start_named, end_named]) FROM relations WHERE document = $1
             UNION SELECT concept FROM additions WHERE course = $2))
         ORDER BY name
-        """,
-        document.id,
-        document.course,
-    )
-    return [row["name"] for row in rows]
+    """
+    return await fetch_column(work.db, query, document.id, document.course)
 
 
 async def synonyms_in(work: Work, document: UUID) -> list[tuple[UUID, UUID]]:
     """Pairs of concepts, where a name of one is what the other is called."""
-    rows = await work.db.fetch(
-        """
+    query = """
         SELECT DISTINCT ours.concept, theirs.concept AS other
         FROM (
             SELECT DISTINCT folded, concept, is_alias FROM names
@@ -73,9 +68,8 @@ async def synonyms_in(work: Work, document: UUID) -> list[tuple[UUID, UUID]]:
         JOIN names AS theirs USING (folded)
         WHERE ours.concept <> theirs.concept AND NOT (ours.is_alias AND theirs.is_alias)
         ORDER BY 1, 2
-        """,
-        document,
-    )
+    """
+    rows = await work.db.fetch(query, document)
     return [(row["concept"], row["other"]) for row in rows]
 
 
@@ -97,9 +91,8 @@ async def definitions(
         ) AS ranked
         WHERE rank <= {_RIVALS_COMPARED}
     """
-    return own, await fetch_all(
-        work.db, PassageLink, query, document, least, [link.concept for link in own]
-    )
+    concepts = [link.concept for link in own]
+    return own, await fetch_all(work.db, PassageLink, query, document, least, concepts)
 
 
 async def add_doubts(work: Work, doubts: Sequence[IdentityDoubt], replacing: bool = True) -> None:
@@ -121,9 +114,8 @@ async def add_doubts(work: Work, doubts: Sequence[IdentityDoubt], replacing: boo
 
 
 async def doubts(work: Work) -> list[IdentityDoubt]:
-    return await fetch_all(
-        work.db, IdentityDoubt, "SELECT * FROM doubts ORDER BY document, proposed"
-    )
+    query = "SELECT * FROM doubts ORDER BY document, proposed"
+    return await fetch_all(work.db, IdentityDoubt, query)
 
 
 async def drop_doubts(work: Work, dropped: Sequence[IdentityDoubt]) -> None:
@@ -135,12 +127,12 @@ async def drop_doubts(work: Work, dropped: Sequence[IdentityDoubt]) -> None:
 
 async def decided(work: Work, tasks: Collection[UUID]) -> set[UUID]:
     query = "SELECT task FROM verdicts WHERE task = ANY($1) AND verdict <> 'undo'"
-    return {row["task"] for row in await work.db.fetch(query, list(tasks))}
+    return set(await fetch_column(work.db, query, list(tasks)))
 
 
 async def merged_by(work: Work, by: str, among: Collection[UUID]) -> list[UUID]:
     query = "SELECT id FROM concepts WHERE id = ANY($2) AND merged_by = $1"
-    return [row["id"] for row in await work.db.fetch(query, by, list(among))]
+    return await fetch_column(work.db, query, by, list(among))
 
 
 async def save_groundings(work: Work, groundings: Sequence[ConceptGrounded]) -> None:

@@ -6,10 +6,9 @@ from uuid import UUID
 
 from journey_contracts.common_events import Progress, Subject
 from journey_extract.concepts import link_store, publish
-from journey_extract.concepts.link_store import lock_register, named_in
 from journey_extract.deps import Deps
 from journey_extract.duplicates.auto_merge import merge_duplicates
-from journey_extract.features import FEATURES, follow
+from journey_extract.features import FEATURES
 from journey_extract.hooks import Findings
 from journey_extract.reading import store
 from journey_extract.reading.llm.prompt import CourseContext
@@ -79,14 +78,15 @@ async def finish_document(job: FinishDocument, run: JobRun[Deps]) -> None:
         chunks = await store.chunks_of(work, job.document.id)
     if reading is None:
         return
-    warnings = await merge_duplicates(run, reading, follow)
+    warnings = await merge_duplicates(run, reading)
     found = [await feature.read(run, reading, chunks) for feature in FEATURES]
 
     async with run.finish() as work:
-        await lock_register(work)
+        await link_store.lock_register(work)
         if await _current(work, job) is None:
             return
-        await publish.publish_document(work, reading.id, await named_in(work, reading.id))
+        named = await link_store.named_in(work, reading.id)
+        await publish.publish_document(work, reading.id, named)
         for findings in found:
             await _save(work, reading, findings)
             warnings += findings.warnings
@@ -100,7 +100,7 @@ async def finish_document(job: FinishDocument, run: JobRun[Deps]) -> None:
         work.publish(reading.report(state, " ".join(dict.fromkeys(warnings)) or None))
 
 
-async def _save(work: Work[Deps], document: store.Document, findings: Findings) -> None:
+async def _save(work: Work[Deps], document: store.CopiedDocument, findings: Findings) -> None:
     if findings.shared is not None:
         if await store.others_wait(work, document, FinishDocument):
             await work.queue_unless_waiting(findings.shared, delay=_WAIT_FOR_THE_LAST)

@@ -42,7 +42,7 @@ class RelationType(StrEnum):
     """From the condition, or the other drug, to the treatment that it rules out."""
 
 
-class Relation(Model):
+class ProposedRelation(Model):
     """What one chunk states about two concepts, which it need not teach."""
 
     chunk: UUID
@@ -75,7 +75,7 @@ class Plans(Model):
 @dataclass
 class GroupReading:
     proposals: list[Proposal] = field(default_factory=list)
-    relations: list[Relation] = field(default_factory=list)
+    relations: list[ProposedRelation] = field(default_factory=list)
     plans: dict[UUID, Plans] = field(default_factory=dict)
     unread: dict[UUID, str] = field(default_factory=dict)
     """The chunks that Claude gave no usable reply for, each with the cause."""

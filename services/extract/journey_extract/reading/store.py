@@ -8,13 +8,13 @@ from journey_contracts.common_events import Progress, ProgressReported, Subject
 from journey_contracts.documents import Chunk, DocumentChunked, DocumentKind
 from journey_extract.reading.proposal import GroupReading, Plans
 from journey_runtime import Job, Work
-from journey_runtime.postgres import fetch_all, fetch_one
+from journey_runtime.postgres import fetch_all, fetch_column, fetch_one
 
 _COLUMNS = ", ".join(Chunk.model_fields)
 _EXCLUDED = ", ".join(f"excluded.{column}" for column in Chunk.model_fields)
 
 
-class Document(Model):
+class CopiedDocument(Model):
     id: UUID
     course: UUID
     title: str
@@ -26,7 +26,7 @@ class Document(Model):
         return Subject.document(self.id, self.version)
 
 
-class ReadingProgress(Document):
+class ReadingProgress(CopiedDocument):
     """How far a document has been read."""
 
     complete: bool
@@ -71,24 +71,20 @@ async def save_batch(work: Work, batch: DocumentChunked, complete: bool) -> None
         batch.version,
         complete,
     )
-    await work.db.execute(
-        f"""
+    query = f"""
         INSERT INTO chunks AS kept (document, version, {_COLUMNS})
         SELECT $1, $2, {_COLUMNS} FROM jsonb_populate_recordset(NULL::chunks, $3)
         ON CONFLICT (institution, id) DO UPDATE
         SET version = $2, problem = NULL, ({_COLUMNS}) = ({_EXCLUDED}),
             read_by = CASE WHEN kept.problem IS NULL THEN kept.read_by END,
             linked_text = nullif(coalesce(kept.linked_text, kept.text), excluded.text)
-        """,
-        batch.document,
-        batch.version,
-        batch.chunks,
-    )
+    """
+    await work.db.execute(query, batch.document, batch.version, batch.chunks)
 
 
 async def drop_older_chunks(work: Work, document: UUID, version: int) -> set[UUID]:
     query = "DELETE FROM chunks WHERE document = $1 AND version < $2 RETURNING id"
-    return {row["id"] for row in await work.db.fetch(query, document, version)}
+    return set(await fetch_column(work.db, query, document, version))
 
 
 async def chunks_of(
@@ -144,11 +140,13 @@ async def reading_of(work: Work, document: UUID) -> ReadingProgress | None:
     return await fetch_one(work.db, ReadingProgress, query, document)
 
 
-async def document(work: Work, document_id: UUID) -> Document | None:
-    return await fetch_one(work.db, Document, "SELECT * FROM documents WHERE id = $1", document_id)
+async def document(work: Work, document_id: UUID) -> CopiedDocument | None:
+    return await fetch_one(
+        work.db, CopiedDocument, "SELECT * FROM documents WHERE id = $1", document_id
+    )
 
 
-async def others_wait(work: Work, document: Document, job: type[Job]) -> bool:
+async def others_wait(work: Work, document: CopiedDocument, job: type[Job]) -> bool:
     """Whether another document of its course has such a job queued."""
     query = """
         SELECT true FROM jobs JOIN documents ON documents.id = (payload #>> '{document,id}')::uuid
@@ -156,6 +154,5 @@ async def others_wait(work: Work, document: Document, job: type[Job]) -> bool:
           AND course = $3 AND documents.id <> $4
         LIMIT 1
     """
-    return bool(
-        await work.db.fetchval(query, work.institution, job.__name__, document.course, document.id)
-    )
+    arguments = work.institution, job.__name__, document.course, document.id
+    return bool(await work.db.fetchval(query, *arguments))

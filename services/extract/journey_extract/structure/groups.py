@@ -8,7 +8,7 @@ from uuid import UUID
 
 from journey_contracts.base import derived_id
 from journey_contracts.usmle import OUTLINE, Axis
-from journey_extract.structure.teaching_order import ConceptEdge, EdgeKind, Lesson
+from journey_extract.structure.teaching_order import ConceptEdge, EdgeKind, FirstLesson
 from journey_terminology.names import fold
 from journey_terminology.prose.fragments import is_facet
 
@@ -18,7 +18,7 @@ _LONGEST_NAME = 120
 _NUMBERING = re.compile(r"(?i)^(?:(?:chapter|section|part|unit) )?\d+(?:\.\d+)*[.:)]? +")
 
 
-class Placement(NamedTuple):
+class GroupChoice(NamedTuple):
     name: str
     stated_by: UUID
 
@@ -32,7 +32,7 @@ class Group(NamedTuple):
 
 
 def grouping(
-    course: UUID, lessons: Sequence[Lesson], placed: Mapping[UUID, Placement]
+    course: UUID, lessons: Sequence[FirstLesson], placed: Mapping[UUID, GroupChoice]
 ) -> tuple[list[Group], list[ConceptEdge]]:
     sizes = Counter(
         (lesson.document, section) for lesson in lessons for section in _sections(lesson)
@@ -54,14 +54,14 @@ def grouping(
     return [_group(group, name, systems[group]) for group, name in names.items()], edges
 
 
-def _sections(lesson: Lesson) -> list[str]:
+def _sections(lesson: FirstLesson) -> list[str]:
     """Outermost first. A slide's title is too narrow to be one."""
     path = [] if lesson.slide else lesson.heading.split(" > ")[:_DEEPEST_SECTION]
     titles = (_NUMBERING.sub("", title).strip() for title in path)
     return [title for title in titles if 0 < len(title) <= _LONGEST_NAME and not is_facet(title)]
 
 
-def _section(lesson: Lesson, sizes: Counter[tuple[UUID, str]]) -> str:
+def _section(lesson: FirstLesson, sizes: Counter[tuple[UUID, str]]) -> str:
     full = (
         section
         for section in reversed(_sections(lesson))

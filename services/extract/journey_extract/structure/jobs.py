@@ -14,22 +14,15 @@ from journey_contracts.reviews import TaskDecided
 from journey_extract.concepts.link_store import lock_register
 from journey_extract.deps import Deps
 from journey_extract.hooks import ConceptChange, FeatureHooks, Findings
-from journey_extract.reading.store import Document
-from journey_extract.structure import store
-from journey_extract.structure.groups import Group, Placement, grouping
-from journey_extract.structure.patches import (
-    CONCEPT_GROUP,
-    domain_patch,
-    edges_patch,
-    group_patch,
-    group_tasks,
-)
+from journey_extract.reading.store import CopiedDocument
+from journey_extract.structure import patches, store
+from journey_extract.structure.groups import Group, GroupChoice, grouping
 from journey_extract.structure.prerequisites import implied, without_cycles
 from journey_extract.structure.related_concepts import related
 from journey_extract.structure.teaching_order import (
     ConceptEdge,
     EdgeKind,
-    Lesson,
+    FirstLesson,
     in_teaching_order,
 )
 from journey_runtime import Job, JobRun, Work
@@ -65,7 +58,7 @@ async def restructure(
     concepts = {edge.concept for edge in changed}
     leading_to = map_reduce(await store.edges_at(work, concepts), lambda edge: edge.concept)
     for concept in concepts:
-        work.project(edges_patch(concept, leading_to.get(concept, ())))
+        work.project(patches.edges_patch(concept, leading_to.get(concept, ())))
 
 
 async def _settle_prerequisites(work: Work[Deps], moved: set[UUID]) -> set[ConceptEdge]:
@@ -92,7 +85,7 @@ async def publish_prerequisites(work: Work, concepts: Collection[UUID]) -> None:
 
 
 def _structure(
-    course: UUID, lessons: Sequence[Lesson], placed: Mapping[UUID, Placement]
+    course: UUID, lessons: Sequence[FirstLesson], placed: Mapping[UUID, GroupChoice]
 ) -> tuple[list[Group], list[ConceptEdge]]:
     ordered = in_teaching_order(lessons)
     groups, members = grouping(course, ordered, placed)
@@ -103,11 +96,12 @@ def _structure(
 async def publish_groups(work: Work, course: UUID, former_domains: Collection[str] = ()) -> None:
     groups = await store.groups(work, course)
     domains = [*((name, False) for name in former_domains), *await store.domains(work)]
-    await work.project_changed([*map(group_patch, groups), *starmap(domain_patch, domains)])
-    await restate_tasks(work, {f"groups/{course}": group_tasks(groups)})
+    wanted = [*map(patches.group_patch, groups), *starmap(patches.domain_patch, domains)]
+    await work.project_changed(wanted)
+    await restate_tasks(work, {f"groups/{course}": patches.group_tasks(groups)})
 
 
-async def _read(run: JobRun[Deps], document: Document, chunks: Sequence[Chunk]) -> Findings:
+async def _read(run: JobRun[Deps], document: CopiedDocument, chunks: Sequence[Chunk]) -> Findings:
     shared = RestructureCourse(course=document.course)
     return Findings(partial(restructure, courses=[document.course]), shared=shared)
 
@@ -117,9 +111,8 @@ async def _follow(work: Work[Deps], change: ConceptChange) -> None:
     await restructure(work, courses, change.concepts)
 
 
-async def _decide_domains(work: Work, decisions: Sequence[TaskDecided]) -> None:
-    for course in {decision.course for decision in decisions}:
-        await publish_groups(work, course)
+async def _decide_domain(work: Work, decision: TaskDecided) -> None:
+    await publish_groups(work, decision.course)
 
 
-feature = FeatureHooks(read=_read, follow=_follow, decides={CONCEPT_GROUP: _decide_domains})
+feature = FeatureHooks(read=_read, follow=_follow, decides={patches.CONCEPT_GROUP: _decide_domain})

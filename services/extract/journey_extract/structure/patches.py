@@ -1,4 +1,4 @@
-"""What the graph, and the review queue, should hold for groups, domains and ties."""
+"""What the graph, and the review queue, should hold for groups, domains and edges."""
 
 from collections.abc import Sequence
 from uuid import UUID
@@ -28,12 +28,9 @@ def _edge(edge: ConceptEdge) -> Edge:
         proof = {"stated_by": str(edge.stated_by)}
     else:
         proof = {"provider": BUILTIN, "confidence": edge.confidence}
-    start = Ref(
-        "Concept" if edge.type == EdgeKind.HAS_SUBCONCEPT else "SubConcept", str(edge.start)
-    )
-    return Edge(
-        start=start, type=edge.type, end=Ref("SubConcept", str(edge.concept)), properties=proof
-    )
+    label = "Concept" if edge.type == EdgeKind.HAS_SUBCONCEPT else "SubConcept"
+    end = Ref("SubConcept", str(edge.concept))
+    return Edge(start=Ref(label, str(edge.start)), type=edge.type, end=end, properties=proof)
 
 
 def group_patch(group: JudgedGroup) -> Patch:

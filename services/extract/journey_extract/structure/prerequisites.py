@@ -5,7 +5,7 @@ from uuid import UUID
 
 import rustworkx
 
-from journey_extract.structure.teaching_order import ConceptEdge, EdgeKind, Lesson
+from journey_extract.structure.teaching_order import ConceptEdge, EdgeKind, FirstLesson
 from journey_terminology.names import fold, is_abbreviation
 from journey_text.mentions import longest_mentions
 
@@ -14,9 +14,9 @@ _MOST_SPACES = 7
 _DENIALS = ("non", "not", "unlike")
 
 
-def implied(lessons: Sequence[Lesson]) -> list[ConceptEdge]:
+def implied(lessons: Sequence[FirstLesson]) -> list[ConceptEdge]:
     """Takes them in teaching order."""
-    known: dict[str, Lesson] = {}
+    known: dict[str, FirstLesson] = {}
     edges = []
     for lesson in lessons:
         named = {
@@ -41,7 +41,7 @@ def implied(lessons: Sequence[Lesson]) -> list[ConceptEdge]:
     return edges
 
 
-def _named_in(text: str, known: Mapping[str, Lesson]) -> Iterator[Lesson]:
+def _named_in(text: str, known: Mapping[str, FirstLesson]) -> Iterator[FirstLesson]:
     words = fold(text).split()
     for mention in longest_mentions(words, known.get, lambda name: name.count(" ") < _MOST_SPACES):
         if mention.start == 0 or words[mention.start - 1] not in _DENIALS:

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from journey_contracts.concepts import ConceptType
 from journey_contracts.usmle import Axis
-from journey_extract.structure.teaching_order import ConceptEdge, EdgeKind, Lesson
+from journey_extract.structure.teaching_order import ConceptEdge, EdgeKind, FirstLesson
 from journey_terminology.contrasts import opposites, shared_core
 
 # Each is tied to the next few that are taught, so a large family costs no more than a small one.
@@ -24,13 +24,13 @@ class Kinship(StrEnum):
         return "contrasting names" if self is self.COMMONLY_CONFUSED else "USMLE content outline"
 
 
-def related(lessons: Sequence[Lesson], group_of: Mapping[UUID, UUID]) -> list[ConceptEdge]:
+def related(lessons: Sequence[FirstLesson], group_of: Mapping[UUID, UUID]) -> list[ConceptEdge]:
     """A pair is tied once, for the closest reason."""
 
-    def topic(lesson: Lesson) -> Hashable:
+    def topic(lesson: FirstLesson) -> Hashable:
         return lesson.type is ConceptType.DISEASE and lesson.code(Axis.TOPIC)
 
-    def system(lesson: Lesson) -> Hashable:
+    def system(lesson: FirstLesson) -> Hashable:
         code = lesson.type is not ConceptType.OTHER and lesson.code(Axis.SYSTEM)
         return code and (code, lesson.type, group_of[lesson.concept])
 
@@ -49,9 +49,9 @@ def related(lessons: Sequence[Lesson], group_of: Mapping[UUID, UUID]) -> list[Co
 
 
 def _neighbours(
-    lessons: Sequence[Lesson], family_of: Callable[[Lesson], Hashable]
-) -> Iterator[tuple[Lesson, Lesson]]:
-    families: dict[Hashable, list[Lesson]] = defaultdict(list)
+    lessons: Sequence[FirstLesson], family_of: Callable[[FirstLesson], Hashable]
+) -> Iterator[tuple[FirstLesson, FirstLesson]]:
+    families: dict[Hashable, list[FirstLesson]] = defaultdict(list)
     for lesson in lessons:
         if family := family_of(lesson):
             yield from ((earlier, lesson) for earlier in families[family][-_NEIGHBOURS:])

@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from journey_contracts.common_events import ActionAudited
 from journey_extract.concept_edits.store import is_in_course
 from journey_extract.concepts import concept_store, publish
 from journey_extract.concepts.link_store import lock_register
@@ -30,23 +29,12 @@ async def set_domain(course: UUID, group: UUID, body: Naming, ctx: Context) -> N
     await require_course(ctx, course)
     async with ctx.work() as work:
         await lock_register(work)
-        former = [
-            known_group.domain
-            for known_group in await store.groups(work, course)
-            if known_group.domain
-        ]
+        former = [known.domain for known in await store.groups(work, course) if known.domain]
         if not await store.state_domain(work, course, group, body.name):
             raise not_found("group")
         await publish_groups(work, course, former)
-        work.publish(
-            ActionAudited(
-                action="group.placed",
-                target=group,
-                target_name="A group of concepts",
-                course=course,
-                detail=f"In {body.name}",
-            )
-        )
+        detail = f"In {body.name}"
+        work.audit("group.placed", group, "A group of concepts", course=course, detail=detail)
 
 
 @routes.put("/v1/courses/{course}/concepts/{concept}/group", STAFF, status=204)

@@ -3,19 +3,13 @@ from datetime import datetime
 from uuid import UUID
 
 from journey_contracts.base import Model
-from journey_extract.structure.groups import Group, Placement
+from journey_extract.structure import schemas
+from journey_extract.structure.groups import Group, GroupChoice
 from journey_extract.structure.related_concepts import Kinship
-from journey_extract.structure.schemas import (
-    ConceptGroup,
-    ConceptStructure,
-    Member,
-    Prerequisite,
-    RelatedConcept,
-)
-from journey_extract.structure.teaching_order import ConceptEdge, EdgeKind, Lesson
+from journey_extract.structure.teaching_order import ConceptEdge, EdgeKind, FirstLesson
 from journey_runtime import Work
 from journey_runtime.http import Window
-from journey_runtime.postgres import WhereClause, fetch_all
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_column
 
 _EDGE = ", ".join(ConceptEdge._fields)
 _AS_EDGE = "'PREREQUISITE_OF' AS type, start, concept, '' AS reason, confidence, stated_by"
@@ -53,10 +47,10 @@ async def courses_of(
         UNION SELECT course FROM ties WHERE concept = ANY($2)
         UNION SELECT course FROM placements WHERE concept = ANY($2)
     """
-    return [row["course"] for row in await work.db.fetch(query, list(documents), list(concepts))]
+    return await fetch_column(work.db, query, list(documents), list(concepts))
 
 
-async def lessons(work: Work, course: UUID, threshold: float) -> list[Lesson]:
+async def lessons(work: Work, course: UUID, threshold: float) -> list[FirstLesson]:
     query = """
         SELECT DISTINCT ON (concept, document)
                concept, concepts.name, concepts.aliases, concepts.type, concepts.tags, document,
@@ -69,16 +63,16 @@ async def lessons(work: Work, course: UUID, threshold: float) -> list[Lesson]:
           AND concepts.live AND complete
         ORDER BY concept, document, position, proposed
     """
-    return await fetch_all(work.db, Lesson, query, course, threshold)
+    return await fetch_all(work.db, FirstLesson, query, course, threshold)
 
 
-async def placements(work: Work, course: UUID) -> dict[UUID, Placement]:
+async def placements(work: Work, course: UUID) -> dict[UUID, GroupChoice]:
     query = """
         SELECT canonical, placed.name, placed.stated_by
         FROM placements AS placed JOIN concepts ON id = concept
         WHERE course = $1 AND live ORDER BY id = canonical, stated_at
     """
-    return {concept: Placement(*rest) for concept, *rest in await work.db.fetch(query, course)}
+    return {concept: GroupChoice(*rest) for concept, *rest in await work.db.fetch(query, course)}
 
 
 async def place(work: Work, course: UUID, concept: UUID, group: str) -> None:
@@ -95,15 +89,13 @@ async def save_groups(work: Work, course: UUID, groups: Sequence[Group]) -> None
     held = {Group(*row) for row in await work.db.fetch(query, course)}
     if emptied := {group.id for group in held} - {group.id for group in groups}:
         await work.db.execute("UPDATE groups SET size = 0 WHERE id = ANY($1)", list(emptied))
-    await work.db.executemany(
-        """
+    query = """
         INSERT INTO groups (course, id, name, proposed_domain, agreement, size)
         VALUES ($1, $2, $3, $4, $5, $6)
         ON CONFLICT (institution, id) DO UPDATE
         SET name = $3, proposed_domain = $4, agreement = $5, size = $6
-        """,
-        [(course, *group) for group in groups if group not in held],
-    )
+    """
+    await work.db.executemany(query, [(course, *group) for group in groups if group not in held])
 
 
 async def groups(work: Work, course: UUID) -> list[JudgedGroup]:
@@ -173,7 +165,7 @@ async def downstream(work: Work, concepts: Collection[UUID]) -> list[UUID]:
         )
         SELECT concept FROM reached
     """
-    return [row[0] for row in await work.db.fetch(query, list(concepts), EdgeKind.PREREQUISITE_OF)]
+    return await fetch_column(work.db, query, list(concepts), EdgeKind.PREREQUISITE_OF)
 
 
 async def implied_prerequisites(work: Work, concepts: Sequence[UUID]) -> list[ConceptEdge]:
@@ -236,7 +228,7 @@ async def _edges(work: Work, query: str, *arguments: object) -> list[ConceptEdge
     return [ConceptEdge(*row) for row in await work.db.fetch(query, *arguments)]
 
 
-async def groups_of_course(work: Work, course: UUID, window: Window) -> list[ConceptGroup]:
+async def groups_of_course(work: Work, course: UUID, window: Window) -> list[schemas.ConceptGroup]:
     where = WhereClause(course)
     order = window.rising("lower(name)", "groups", where)
     query = f"""
@@ -246,12 +238,12 @@ async def groups_of_course(work: Work, course: UUID, window: Window) -> list[Con
             WHERE start = shown.id ORDER BY lower(concepts.name))) AS concepts
         FROM judged_groups AS shown WHERE course = $1 AND size > 0 AND {where} {order}
     """
-    return await fetch_all(work.db, ConceptGroup, query, *where.values)
+    return await fetch_all(work.db, schemas.ConceptGroup, query, *where.values)
 
 
 async def structure_of(
     work: Work, concept: UUID, courses: Sequence[UUID] | None
-) -> ConceptStructure:
+) -> schemas.ConceptStructure:
     """Only what the caller's courses teach or were given."""
     into = {(edge.type, edge.start): edge for edge in await edges_at(work, [concept])}
     out = {(edge.type, edge.concept): edge for edge in await edges_at(work, [concept], True)}
@@ -265,22 +257,22 @@ async def structure_of(
         ) AS named
         WHERE $2::uuid[] IS NULL OR course = ANY($2) GROUP BY id, name ORDER BY lower(name), id
     """
-    seen = await fetch_all(work.db, Member, query, [key for _, key in into | out], courses)
+    seen = await fetch_all(work.db, schemas.Member, query, [key for _, key in into | out], courses)
     before, after = (
         tuple(
-            Prerequisite(**dict(member), confidence=edge.confidence)
+            schemas.Prerequisite(**dict(member), confidence=edge.confidence)
             for member in seen
             if (edge := edges.get((EdgeKind.PREREQUISITE_OF, member.id)))
         )
         for edges in (into, out)
     )
     either = into | out
-    return ConceptStructure(
+    return schemas.ConceptStructure(
         groups=tuple(member for member in seen if (EdgeKind.HAS_SUBCONCEPT, member.id) in into),
         prerequisites=before,
         prerequisite_of=after,
         related=tuple(
-            RelatedConcept(**dict(member), reason=Kinship(edge.reason))
+            schemas.RelatedConcept(**dict(member), reason=Kinship(edge.reason))
             for member in seen
             if (edge := either.get((EdgeKind.RELATED_TO, member.id)))
         ),

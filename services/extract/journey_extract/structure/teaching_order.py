@@ -7,6 +7,8 @@ from enum import StrEnum
 from typing import NamedTuple
 from uuid import UUID
 
+from more_itertools import unique_everseen
+
 from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptType
 from journey_contracts.documents import DocumentKind
@@ -16,7 +18,7 @@ from journey_contracts.usmle import Axis, UsmleTag
 _USABLE_TAG = 0.5
 
 
-class Lesson(Model):
+class FirstLesson(Model):
     """The passage in which one document first teaches one concept."""
 
     concept: UUID
@@ -56,7 +58,7 @@ class ConceptEdge(NamedTuple):
     stated_by: UUID | None = None
 
 
-def in_teaching_order(lessons: Sequence[Lesson]) -> list[Lesson]:
+def in_teaching_order(lessons: Sequence[FirstLesson]) -> list[FirstLesson]:
     """Each concept once. A syllabus names everything early, so it comes last."""
     documents = {lesson.document: lesson for lesson in lessons}
     uploaded = sorted(documents.values(), key=lambda lesson: (lesson.uploaded_at, lesson.document))
@@ -65,13 +67,12 @@ def in_teaching_order(lessons: Sequence[Lesson]) -> list[Lesson]:
     ordered = [next(numbered) if _numbers(lesson) else lesson for lesson in uploaded]
     ordered.sort(key=lambda lesson: lesson.kind is DocumentKind.SYLLABUS)
     rank = {lesson.document: at for at, lesson in enumerate(ordered)}
-    first: dict[UUID, Lesson] = {}
-    for lesson in sorted(
-        lessons, key=lambda lesson: (rank[lesson.document], lesson.position, lesson.name)
-    ):
-        first.setdefault(lesson.concept, lesson)
-    return list(first.values())
+
+    def place(lesson: FirstLesson) -> tuple[int, int, str]:
+        return rank[lesson.document], lesson.position, lesson.name
+
+    return list(unique_everseen(sorted(lessons, key=place), lambda lesson: lesson.concept))
 
 
-def _numbers(lesson: Lesson) -> list[int]:
+def _numbers(lesson: FirstLesson) -> list[int]:
     return [int(number) for number in re.findall(r"\d{1,9}", lesson.document_title)]

@@ -125,11 +125,8 @@ def _objectives(
     for objective in found_objectives:
         text = as_sentence(objective.text)[:LONGEST_LINE]
         name = wording(text)
-        session = (
-            owners[objective.session].id
-            if objective.session in owners and objective.session
-            else None
-        )
+        owner = objective.session and owners.get(objective.session)
+        session = owner.id if owner else None
         if not name or session in sessions_of[name]:
             continue
         sessions_of[name].add(session)

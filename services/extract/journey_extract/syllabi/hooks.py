@@ -16,7 +16,7 @@ from journey_contracts.syllabi import (
 )
 from journey_extract.hooks import FeatureHooks, Findings
 from journey_extract.reading import store as documents
-from journey_extract.reading.store import Document
+from journey_extract.reading.store import CopiedDocument
 from journey_extract.syllabi import store
 from journey_extract.syllabi.reader import read_syllabus
 from journey_extract.syllabi.store import StoredSyllabus
@@ -31,7 +31,7 @@ _PRIORITY = 1.6
 _LONGEST_EXCERPT = 500
 
 
-async def _read(run: JobRun, document: Document, chunks: Sequence[Chunk]) -> Findings:
+async def _read(run: JobRun, document: CopiedDocument, chunks: Sequence[Chunk]) -> Findings:
     async with run.work() as work:
         plans, model = await documents.plans_of(work, document.id)
     found = await asyncio.to_thread(read_syllabus, chunks, document.kind, document.id, plans)
@@ -48,7 +48,7 @@ async def _read(run: JobRun, document: Document, chunks: Sequence[Chunk]) -> Fin
     return Findings(save, [*found.warnings, *[_TOO_LITTLE] * is_minimal])
 
 
-def _task(document: Document, found: Syllabus, chunks: Sequence[Chunk]) -> TaskStated:
+def _task(document: CopiedDocument, found: Syllabus, chunks: Sequence[Chunk]) -> TaskStated:
     counts = f"Sessions found: {len(found.sessions)}. Objectives found: {len(found.objectives)}."
     first = chunks[0]
     return TaskStated(
@@ -71,7 +71,7 @@ def _task(document: Document, found: Syllabus, chunks: Sequence[Chunk]) -> TaskS
     )
 
 
-def _batches(document: Document, stored: StoredSyllabus) -> list[SyllabusRead]:
+def _batches(document: CopiedDocument, stored: StoredSyllabus) -> list[SyllabusRead]:
     found = stored.found
     entries: list[StatedSession | StatedObjective] = [*found.sessions, *found.objectives]
     batches = in_event_batches(entries)
@@ -104,7 +104,7 @@ async def _republish(work: Work) -> AsyncIterator[SyllabusRead]:
                 yield batch
 
 
-async def _acknowledge(work: Work, decisions: Sequence[TaskDecided]) -> None:
+async def _acknowledge(work: Work, decision: TaskDecided) -> None:
     """The verdict is the whole record: a person has looked."""
 
 

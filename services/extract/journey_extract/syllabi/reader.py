@@ -30,25 +30,20 @@ def read_syllabus(
     add_noted(lines, plans or {}, sessions, objectives)
     if is_syllabus(lines, kind, sessions):
         return assemble(document, lines, sessions, objectives)
-    return assemble(
-        document, lines, None, [objective for objective in objectives if not objective.is_implied]
-    )
+    stated = [objective for objective in objectives if not objective.is_implied]
+    return assemble(document, lines, None, stated)
 
 
 def find(lines: Sequence[DocumentLine]) -> tuple[list[FoundSession], list[FoundObjective]]:
     rows = list(read_rows(lines))
     schedule = Schedule.of(lines, {line.number: sessions for line, sessions, _ in rows})
-    objectives = [
-        objective for listing in objective_lists(lines) for objective in objectives_of(listing)
-    ]
+    objectives = [found for listing in objective_lists(lines) for found in objectives_of(listing)]
     objectives += [objective for _, _, in_row in rows for objective in in_row]
     objectives.sort(key=lambda objective: objective.line.number)
     for objective in objectives:
         objective.session = objective.session or schedule.owners.get(objective.line.number)
     if any(not (objective.is_summary or objective.session) for objective in objectives):
-        objectives = [
-            objective for objective in objectives if objective.session or not objective.is_summary
-        ]
+        objectives = [found for found in objectives if found.session or not found.is_summary]
     taught = {objective.session for objective in objectives}
     sessions = [
         session

@@ -2,9 +2,9 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.syllabi import Syllabus
-from journey_extract.reading.store import Document
+from journey_extract.reading.store import CopiedDocument
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_one
+from journey_runtime.postgres import fetch_column, fetch_one
 
 
 class StoredSyllabus(Model):
@@ -14,7 +14,7 @@ class StoredSyllabus(Model):
     found: Syllabus
 
 
-async def save(work: Work, document: Document, found: Syllabus) -> StoredSyllabus:
+async def save(work: Work, document: CopiedDocument, found: Syllabus) -> StoredSyllabus:
     query = """
         INSERT INTO syllabi AS kept (document, document_version, found) VALUES ($1, $2, $3)
         ON CONFLICT (institution, document) DO UPDATE
@@ -32,4 +32,4 @@ async def syllabus_of(work: Work, document: UUID) -> StoredSyllabus | None:
 
 
 async def documents(work: Work) -> list[UUID]:
-    return [row["document"] for row in await work.db.fetch("SELECT document FROM syllabi")]
+    return await fetch_column(work.db, "SELECT document FROM syllabi")

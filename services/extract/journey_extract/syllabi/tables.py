@@ -8,7 +8,7 @@ from journey_extract.syllabi.findings import FoundObjective, FoundSession
 from journey_extract.syllabi.lines import DocumentLine
 from journey_extract.syllabi.objective_lists.competency_codes import codes_in, group_codes
 from journey_extract.syllabi.objective_lists.cues import lead_in, title_cue
-from journey_extract.syllabi.objective_lists.list_items import ListItem, split_inline
+from journey_extract.syllabi.objective_lists.list_items import ListEntry, split_inline
 from journey_extract.syllabi.sessions.titles import count, parts_of, session_title
 from journey_files.text.dates import date_in_column, find_date, month_named, weekday_of
 
@@ -74,11 +74,8 @@ def read_rows(
             session = _session(table, line)
             is_new = session is not None and session is not table.last
             table.last = session or table.last
-            yield (
-                line,
-                [session] if session and is_new else [],
-                _column_objectives(table, line, session),
-            )
+            objectives = _column_objectives(table, line, session)
+            yield line, [session] if session and is_new else [], objectives
 
 
 def _header(line: DocumentLine) -> _Table | None:
@@ -91,9 +88,8 @@ def _header(line: DocumentLine) -> _Table | None:
     days = [at for at, name in enumerate(names) if weekday_of(name) is not None]
     if len(days) >= 3:
         return replace(table, weekdays=days)
-    if find_date(line.text) or any(
-        ListItem.of(cell).is_task for cell in line.cells if len(cell) > 25
-    ):
+    long_cells = (ListEntry.of(cell) for cell in line.cells if len(cell) > 25)
+    if find_date(line.text) or any(cell.is_task for cell in long_cells):
         return None
     for at, name in enumerate(names):
         cue = title_cue(name) or lead_in(name, expected=True)
@@ -187,7 +183,7 @@ def _labelled_objectives(line: DocumentLine) -> Iterator[FoundObjective]:
             yield FoundObjective(item.text, line, item.codes or codes)
 
 
-def _items(cell: str) -> Iterator[ListItem]:
+def _items(cell: str) -> Iterator[ListEntry]:
     cue = lead_in(cell, expected=True)
     text = cue.rest.lstrip("; ") if cue and cue.rest else cell
-    return (item for item in map(ListItem.of, split_inline(text)) if item.is_task)
+    return (item for item in map(ListEntry.of, split_inline(text)) if item.is_task)

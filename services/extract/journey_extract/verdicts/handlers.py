@@ -48,7 +48,7 @@ async def apply_decisions(work: Work[Deps], decisions: Sequence[TaskDecided]) ->
         await _apply_to_links(work, on_links)
     for decision in fresh:
         if decision.kind not in _LINK_KINDS:
-            if change := await _decider(decision.kind)(work, [decision]):
+            if change := await _decider(decision.kind)(work, decision):
                 await follow(work, change)
             _answer(work, decision)
     return repeated
@@ -74,8 +74,8 @@ async def _apply_to_links(work: Work[Deps], decisions: Sequence[TaskDecided]) ->
         await follow(work, ConceptChange(concepts, frozenset(link.document for link in changed)))
 
 
-async def _apply_to_tags(work: Work[Deps], decisions: Sequence[TaskDecided]) -> None:
-    await publish.publish_concepts(work, {decision.subject for decision in decisions})
+async def _apply_to_tags(work: Work[Deps], decision: TaskDecided) -> None:
+    await publish.publish_concepts(work, [decision.subject])
 
 
 def _decider(kind: str) -> Decide:

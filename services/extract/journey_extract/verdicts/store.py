@@ -3,11 +3,12 @@ from uuid import UUID
 
 from journey_contracts.reviews import TaskDecided
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_mapping
 
 
 async def standing_sequences(work: Work, tasks: Sequence[UUID]) -> dict[UUID, int]:
-    rows = await work.db.fetch("SELECT task, sequence FROM verdicts WHERE task = ANY($1)", tasks)
-    return {row["task"]: row["sequence"] for row in rows}
+    query = "SELECT task, sequence FROM verdicts WHERE task = ANY($1)"
+    return await fetch_mapping(work.db, query, tasks)
 
 
 async def save_verdicts(work: Work, decisions: Sequence[TaskDecided]) -> None:

@@ -2,17 +2,7 @@ import asyncio
 from collections.abc import Sequence
 from uuid import UUID
 
-from journey_contracts.calls.extract import (
-    CHECK_LINKS,
-    CONCEPT_STANDING,
-    CONFIRM_PASSAGES,
-    VERIFIED_TEACHING,
-    ConfirmationRequest,
-    LinkCheckReply,
-    LinkCheckRequest,
-    StandingRequest,
-    TeachingRequest,
-)
+from journey_contracts.calls import extract
 from journey_contracts.calls.review import (
     DECIDE_TASKS,
     TASK_EVIDENCE,
@@ -21,7 +11,6 @@ from journey_contracts.calls.review import (
 )
 from journey_contracts.concepts import ConceptStanding, VerifiedTeaching
 from journey_contracts.reviews import Verdict
-from journey_extract.concepts.concept_ids import term_of
 from journey_extract.concepts.link_store import links_in_course, links_of_chunks
 from journey_extract.concepts.links import LinkWithText
 from journey_extract.deps import Deps
@@ -30,12 +19,13 @@ from journey_extract.verified_teaching.evidence import confirmations, still_veri
 from journey_extract.verified_teaching.freshness import SourceFreshness
 from journey_runtime import Problem
 from journey_runtime.http import STAFF, Context, RequestContext, Routes
+from journey_terminology.identity import identify
 
 routes = Routes("teaching")
 
 
-@routes.serve(CONCEPT_STANDING)
-async def get_standing(body: StandingRequest, ctx: Context[Deps]) -> ConceptStanding:
+@routes.serve(extract.CONCEPT_STANDING)
+async def get_standing(body: extract.StandingRequest, ctx: Context[Deps]) -> ConceptStanding:
     await SourceFreshness.catch_up(ctx, body.course)
     links = await _links_of(ctx, body.course, body.concept)
     threshold = ctx.deps.settings.teaches_threshold
@@ -43,8 +33,10 @@ async def get_standing(body: StandingRequest, ctx: Context[Deps]) -> ConceptStan
     return ConceptStanding(id=links[0].concept, name=links[0].title, confirmations=to_confirm)
 
 
-@routes.serve(VERIFIED_TEACHING)
-async def get_verified_teaching(body: TeachingRequest, ctx: Context[Deps]) -> VerifiedTeaching:
+@routes.serve(extract.VERIFIED_TEACHING)
+async def get_verified_teaching(
+    body: extract.TeachingRequest, ctx: Context[Deps]
+) -> VerifiedTeaching:
     freshness = await SourceFreshness.catch_up(ctx, body.course)
     links = await _links_of(ctx, body.course, str(body.concept))
     if not (verified := [link for link in links if link.verified]):
@@ -58,8 +50,10 @@ async def get_verified_teaching(body: TeachingRequest, ctx: Context[Deps]) -> Ve
     )
 
 
-@routes.serve(CHECK_LINKS)
-async def find_unverified_links(body: LinkCheckRequest, ctx: Context[Deps]) -> LinkCheckReply:
+@routes.serve(extract.CHECK_LINKS)
+async def find_unverified_links(
+    body: extract.LinkCheckRequest, ctx: Context[Deps]
+) -> extract.LinkCheckReply:
     freshness = await SourceFreshness.catch_up(ctx, body.course)
     async with ctx.work() as work:
         links = await links_of_chunks(work, {cited.chunk for cited in body.links})
@@ -72,11 +66,11 @@ async def find_unverified_links(body: LinkCheckRequest, ctx: Context[Deps]) -> L
     versions = {
         key: max(version, held.get(key, 0)) for key, version in freshness.latest_versions.items()
     }
-    return LinkCheckReply(unverified=tuple(unverified), document_versions=versions)
+    return extract.LinkCheckReply(unverified=tuple(unverified), document_versions=versions)
 
 
-@routes.serve(CONFIRM_PASSAGES, STAFF)
-async def confirm_passages(body: ConfirmationRequest, ctx: Context[Deps]) -> None:
+@routes.serve(extract.CONFIRM_PASSAGES, STAFF)
+async def confirm_passages(body: extract.ConfirmationRequest, ctx: Context[Deps]) -> None:
     if not (shown := {confirmation.task: confirmation for confirmation in body.confirmations}):
         return
     tasks = await ctx.call_as_user(TASK_EVIDENCE, TaskEvidenceRequest(tasks=tuple(shown)))
@@ -121,6 +115,6 @@ async def _concept_id(ctx: RequestContext[Deps], course: UUID, id_or_name: str) 
     try:
         return UUID(id_or_name)
     except ValueError:
-        term = await asyncio.to_thread(term_of, id_or_name, ctx.deps.vocabulary)
+        term = (await asyncio.to_thread(identify, id_or_name, ctx.deps.vocabulary)).term
     async with ctx.work() as work:
-        return await store.concept_named(work, course, id_or_name, term)
+        return await store.concept_named(work, course, id_or_name, term.id if term else None)

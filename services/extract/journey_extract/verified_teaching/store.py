@@ -4,13 +4,13 @@ from uuid import UUID
 from journey_extract.concepts.link_store import BEST_FIRST
 from journey_extract.concepts.links import LinkWithText, PassageLink
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_mapping
 from journey_terminology.names import fold
 
 
 async def complete_versions(work: Work, course: UUID) -> dict[UUID, int]:
     query = "SELECT id, version FROM documents WHERE course = $1 AND complete"
-    return {row["id"]: row["version"] for row in await work.db.fetch(query, course)}
+    return await fetch_mapping(work.db, query, course)
 
 
 async def concept_named(work: Work, course: UUID, name: str, term: str | None) -> UUID | None:

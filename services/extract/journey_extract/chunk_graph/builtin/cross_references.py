@@ -21,7 +21,7 @@ _MOST_EXAMPLES = 2
 
 class Signposts:
     def __init__(self, lookup: BookIndex) -> None:
-        self._survey = lookup
+        self._lookup = lookup
         # By number and by title, the passage that opens each section. A repeated one is no guide.
         self._openings: dict[str, BookPassage | None] = {}
         seen = set()
@@ -59,16 +59,16 @@ class Signposts:
                 for weight, other in self._meant(cue.sub("", sentence), at, range(at)):
                     yield link(other.id, kind, passage.id, weight)
         if cues.FORWARD.search(sentence):
-            later = range(at + 1, len(self._survey.passages))
+            later = range(at + 1, len(self._lookup.passages))
             for weight, other in self._meant(cues.FORWARD.sub("", sentence), at, later):
                 if not (cues.NEXT_CHAPTER.search(sentence) and _same_chapter(passage, other)):
                     yield link(passage.id, EdgeType.HINT_FORWARD, other.id, weight)
 
     def _meant(self, sentence: str, at: int, within: range) -> Iterator[tuple[float, BookPassage]]:
-        index = self._survey.index
+        index = self._lookup.index
         vector = index.vector(sentence)
         for likeness, position in index.nearest(vector, at, within):
-            other = self._survey.passages[position]
+            other = self._lookup.passages[position]
             if is_summary(other):
                 continue
             covered = coverage(vector, index.vectors[position])
@@ -78,30 +78,24 @@ class Signposts:
 
     def _worked_example(self, passage: BookPassage) -> Iterator[Link]:
         first, *others = passage.prose.split("\n")
-        if cues.WORKED_EXAMPLE.match(passage.title) or cues.WORKED_EXAMPLE.match(first):
-            alike = self._survey.nearest(passage)
-        elif any(cues.WORKED_EXAMPLE.match(line) for line in others):
-            # An example further down illustrates its own section.
-            nearest = self._survey.nearest(passage)
-            alike = [
-                (likeness, other)
-                for likeness, other in nearest
-                if other.chunk.heading == passage.chunk.heading
-            ]
-        else:
+        opens = cues.WORKED_EXAMPLE.match(passage.title) or cues.WORKED_EXAMPLE.match(first)
+        if not (opens or any(map(cues.WORKED_EXAMPLE.match, others))):
             return
-        for likeness, other in alike[:1]:
-            if likeness >= _LEAST_LIKENESS:
-                yield link(passage.id, EdgeType.EXAMPLE_OF, other.id, 0.3 + likeness)
+        for likeness, other in self._lookup.nearest(passage):
+            # An example further down illustrates its own section.
+            if opens or other.chunk.heading == passage.chunk.heading:
+                if likeness >= _LEAST_LIKENESS:
+                    yield link(passage.id, EdgeType.EXAMPLE_OF, other.id, 0.3 + likeness)
+                return
 
     def _illustrated_concepts(self, passage: BookPassage) -> Iterator[Link]:
         """The concept after "an example of", or the one just defined before "For example"."""
-        matcher = self._survey.book.matcher
+        matcher = self._lookup.book.matcher
         before = ""
         for sentence in sentences(passage.prose):
             if cue := cues.EXAMPLE_OF.search(sentence):
                 for concept, start, _ in matcher.outermost(sentence[cue.end() :]):
-                    if start == 0 and self._survey.is_specific(concept):
+                    if start == 0 and self._lookup.is_specific(concept):
                         yield link(passage.id, EdgeType.EXAMPLE_OF, concept, 0.7)
             elif cues.FOR_EXAMPLE.match(sentence):
                 defined = [named for named in matcher.concepts(before) if named in passage.defines]

@@ -17,9 +17,8 @@ _DENSE_SHARE = 0.18
 def difficulty(passage: BookPassage) -> int:
     prose = passage.prose
     # A passing mention makes a passage no harder.
-    concepts = len(
-        {*passage.defines, *(concept for concept, times in passage.uses.items() if times > 1)}
-    )
+    repeated = {concept for concept, times in passage.uses.items() if times > 1}
+    concepts = len(repeated | passage.defines.keys())
     formulas = count_formulas(prose)
     steps = len(cues.PROCESS.findall(prose)) + len(_STEP.findall(prose))
     research = len(cues.RESEARCH.findall(prose))

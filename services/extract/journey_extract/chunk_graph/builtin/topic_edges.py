@@ -27,9 +27,8 @@ def prerequisites(lookup: BookIndex, passage: BookPassage) -> Iterator[Link]:
         defining = lookup.defined_in.get(concept)
         if defining and defining.position < passage.position and concept not in passage.defines:
             leaning = min(times + 1, 4) / 4
-            reliance[defining.position].append(
-                defining.defines[concept] * lookup.rarity(concept) * leaning
-            )
+            sign = defining.defines[concept] * lookup.rarity(concept) * leaning
+            reliance[defining.position].append(sign)
     ranked = []
     for position, signs in reliance.items():
         likeness = lookup.likeness(lookup.passages[position], passage)
@@ -61,20 +60,11 @@ def elaborations(lookup: BookIndex, passage: BookPassage) -> Iterator[Link]:
 
 def parallels(lookup: BookIndex, passage: BookPassage) -> Iterator[Link]:
     """From what a summary sums up, or from much the same matter in another part of the book."""
-    if is_summary(passage):
-        alike = [
-            (likeness, other)
-            for likeness, other in lookup.nearest(passage)[:2]
-            if likeness >= _SUMMED_UP
-        ]
-    else:
-        alike = [
-            (likeness, other)
-            for likeness, other in lookup.nearest(passage)[:1]
-            if likeness >= _SAME_MATTER and _same_subject(passage, other)
-        ]
-    for likeness, other in alike:
-        yield link(other.id, EdgeType.PARALLEL, passage.id, 0.2 + likeness)
+    sums_up = is_summary(passage)
+    for likeness, other in lookup.nearest(passage)[: 2 if sums_up else 1]:
+        repeats = likeness >= _SAME_MATTER and _same_subject(passage, other)
+        if repeats or (sums_up and likeness >= _SUMMED_UP):
+            yield link(other.id, EdgeType.PARALLEL, passage.id, 0.2 + likeness)
 
 
 def _same_subject(passage: BookPassage, other: BookPassage) -> bool:
@@ -99,9 +89,8 @@ def tested(lookup: BookIndex, exercise: Exercise) -> Iterator[Link]:
         if fit >= max(_LEAST_FIT, _NEARLY_AS_GOOD * ranked[0][0]):
             yield link(exercise.id, EdgeType.TESTS, lookup.passages[position].id, fit)
     # Most options are wrong answers, so only the stem's concepts count.
-    named = dict.fromkeys(
-        mention.concept for mention in lookup.book.matcher.outermost(exercise.stem)
-    )
+    mentions = lookup.book.matcher.outermost(exercise.stem)
+    named = dict.fromkeys(mention.concept for mention in mentions)
     concepts = sorted(filter(lookup.is_specific, named), key=lookup.rarity, reverse=True)
     for concept in concepts[:_MOST_CONCEPTS]:
         yield link(exercise.id, EdgeType.TESTS, concept, 0.3 + 0.5 * lookup.rarity(concept))

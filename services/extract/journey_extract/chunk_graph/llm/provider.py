@@ -5,15 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from journey_extract.chunk_graph.assembly import Judgement
+from journey_extract.chunk_graph.assembly import GraphJudgement
+from journey_extract.chunk_graph.llm import digests
 from journey_extract.chunk_graph.llm.batches import batches
-from journey_extract.chunk_graph.llm.digests import (
-    Digest,
-    NumberedNode,
-    PassageBatch,
-    digest,
-    instructions,
-)
+from journey_extract.chunk_graph.llm.digests import Digest, NumberedNode, PassageBatch
 from journey_extract.chunk_graph.llm.replies import CheckedReply, ChunkGraphReply, check
 from journey_extract.chunk_graph.schemas import Link
 from journey_extract.chunk_graph.textbook.book import Book
@@ -21,7 +16,7 @@ from journey_llm.errors import BadReply, Refused
 from journey_llm.requests import Llm, LlmRequest
 
 # It is told how many batches are done, and how many there are.
-Progress = Callable[[int, int], None]
+OnBatchDone = Callable[[int, int], None]
 
 REPAIRS = 2
 _REPLY_TOKENS = 24_000
@@ -39,11 +34,11 @@ class _BatchRequest:
 
 
 async def judge_with_llm(
-    book: Book, builtin: Judgement, ask: Llm, model: str, progress: Progress
-) -> Judgement:
+    book: Book, builtin: GraphJudgement, ask: Llm, model: str, progress: OnBatchDone
+) -> GraphJudgement:
     """The built-in judgement picks the earlier passages to show, and fills in for a bad reply."""
-    requests = await asyncio.to_thread(_questions, book, builtin)
-    judgement = Judgement(model, dict(builtin.difficulties))
+    requests = await asyncio.to_thread(_requests, book, builtin)
+    judgement = GraphJudgement(model, dict(builtin.difficulties))
     for done, batch_request in enumerate(requests):
         progress(done, len(requests))
         checked, cause = await _repaired(batch_request, ask, model)
@@ -72,7 +67,8 @@ async def _repaired(
     faults = list[str]()
     for repair in range(REPAIRS + 1):
         message = batch_request.digest.message(faults[:_MOST_FAULTS], repair)
-        question = LlmRequest(instructions(), message, ChunkGraphReply, _REPLY_TOKENS, model, "low")
+        system = digests.instructions()
+        question = LlmRequest(system, message, ChunkGraphReply, _REPLY_TOKENS, model, "low")
         try:
             checked = check(await ask(question), batch_request.numbered, model)
             faults = checked.faults
@@ -85,7 +81,7 @@ async def _repaired(
     return checked, " ".join(faults)
 
 
-def _questions(book: Book, builtin: Judgement) -> list[_BatchRequest]:
+def _requests(book: Book, builtin: GraphJudgement) -> list[_BatchRequest]:
     positions = {passage.id: passage.position for passage in book.passages}
     positions |= {exercise.id: exercise.position for exercise in book.exercises}
     exercises_at = defaultdict(list)
@@ -106,9 +102,8 @@ def _questions(book: Book, builtin: Judgement) -> list[_BatchRequest]:
         title = f"passages {first - book.first + 1} to {last - book.first + 1}"
         if passages[0].title:
             title += f' (from "{passages[0].title}")'
-        requests.append(
-            _BatchRequest(title, *digest(book, PassageBatch(earlier, passages, exercises)), links)
-        )
+        digest, numbered = digests.digest(book, PassageBatch(earlier, passages, exercises))
+        requests.append(_BatchRequest(title, digest, numbered, links))
     return requests
 
 

@@ -81,9 +81,7 @@ class Book:
 
     def _passage(self, part: Slice, chunk: Chunk, prose: str) -> BookPassage:
         mentions = self.matcher.outermost(prose)
-        titles = [
-            section for section in chunk.heading.split(" > ") if not cues.OBJECTIVES.match(section)
-        ]
+        titles = [title for title in chunk.heading.split(" > ") if not cues.OBJECTIVES.match(title)]
         title = titles[-1] if titles else ""
         return BookPassage(
             id=chunk_id(part.slug, part.token_start + local_start(chunk)),

@@ -1,5 +1,6 @@
 """Which of the concepts that a passage names it also defines."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -32,9 +33,8 @@ class DefinitionScorer:
         for concept, start, end in mentions:
             named.add(concept)
             is_subject = start in starts and definition_cues.MEANS.match(prose, end)
-            if is_subject or definition_cues.ENDS_IN_CALLED.search(
-                prose[max(0, start - _LOOK_BACK) : start]
-            ):
+            before = prose[max(0, start - _LOOK_BACK) : start]
+            if is_subject or definition_cues.ENDS_IN_CALLED.search(before):
                 signs[concept]["worded"] = _WORDED
         wording = " ".join(words(prose))
         for concept in sorted(named):
@@ -65,7 +65,4 @@ def _subject_starts(prose: str) -> set[int]:
 
 def any_of(chances: Iterable[float]) -> float:
     """The chance that at least one of several independent signs is right."""
-    all_wrong = 1.0
-    for chance in chances:
-        all_wrong *= 1 - chance
-    return 1 - all_wrong
+    return 1 - math.prod(1 - chance for chance in chances)

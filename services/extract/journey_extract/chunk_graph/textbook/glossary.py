@@ -15,7 +15,6 @@ from journey_extract.chunk_graph.textbook.dictionary import (
     DictionaryTerm,
     is_findable,
 )
-from journey_extract.reading.proposal import Proposal
 from journey_text import definition_cues
 from journey_text.sentences import sentences
 from journey_text.words import folded, words
@@ -38,12 +37,6 @@ def is_english(chunks: Sequence[Chunk]) -> bool:
     return sum(word in _ENGLISH for word in found) > _ENGLISH_SHARE * len(found)
 
 
-def taught_terms(proposals: Iterable[Proposal]) -> list[FoundTerm]:
-    return [
-        FoundTerm(proposal.name, proposal.aliases, proposal.definition) for proposal in proposals
-    ]
-
-
 def marked_terms(part: Slice) -> list[FoundTerm]:
     """Terms that the form of the text gives away, with no grammar or vocabulary."""
     passages = Book(part, Dictionary(concepts=())).passages
@@ -59,9 +52,8 @@ def extended(known: Sequence[DictionaryEntry], slug: str, found: Iterable[FoundT
     for name, aliases, definition in found:
         if _key(name) not in taken and is_findable(name):
             term = DictionaryTerm(primary=name, aliases=tuple(filter(is_findable, aliases)))
-            entry = DictionaryEntry(
-                concept_id=_concept_id(slug, name), term=term, definition=definition
-            )
+            concept = _concept_id(slug, name)
+            entry = DictionaryEntry(concept_id=concept, term=term, definition=definition)
             entries.setdefault(entry.concept_id, entry)
             taken |= {_key(spelling) for spelling in entry.names}
     return Dictionary(concepts=tuple(entries.values()))

@@ -74,11 +74,8 @@ def lines_of(chunks: Sequence[Chunk]) -> list[PassageLine]:
         for paragraph in _LINE.finditer(chunk.text):
             cuts = sorted({0, *_run_in_starts(paragraph[0]), len(paragraph[0])})
             for start, end in pairwise(cuts):
-                lines.append(
-                    PassageLine(
-                        passage, paragraph.start() + start, paragraph[0][start:end].rstrip()
-                    )
-                )
+                text = paragraph[0][start:end].rstrip()
+                lines.append(PassageLine(passage, paragraph.start() + start, text))
     return lines
 
 

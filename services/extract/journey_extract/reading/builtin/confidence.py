@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from journey_contracts.concepts import Coverage
 from journey_contracts.documents import Chunk
 from journey_extract.reading.builtin.glossary import DocumentConcept
-from journey_terminology.names import fold
+from journey_terminology.names import fold, has_name
 from journey_terminology.prose import english
 from journey_terminology.prose.phrases import EMPTY_WORDS, is_hedged, points_elsewhere, words
 from journey_terminology.prose.statement import Form, Statement
@@ -36,7 +36,7 @@ def confidence(statement: Statement, concept: DocumentConcept, heading: str) -> 
         for word in words(statement.body.lower())
         if word not in english.FUNCTION_WORDS and fold(word) not in EMPTY_WORDS
     ]
-    titled = f" {fold(concept.name)} " in f" {fold(heading.rpartition(' > ')[2])} "
+    titled = has_name(heading.rpartition(" > ")[2], concept.name)
     if _PAST.match(statement.body) or len(content_words) < 2:
         return _MENTION
     if is_commonplace(concept) and not titled and not _defines(statement):
@@ -46,9 +46,8 @@ def confidence(statement: Statement, concept: DocumentConcept, heading: str) -> 
         score -= 0.05
     score += 0.04 * titled + 0.02 * bool(concept.term) + 0.02 * (len(content_words) >= 5)
     score -= 0.08 * statement.contextual + 0.08 * points_elsewhere(statement.body)
-    score -= 0.15 * is_hedged(" ".join(statement.body.split()[:2])) + 0.06 * (
-        len(content_words) == 2
-    )
+    hedged = is_hedged(" ".join(statement.body.split()[:2]))
+    score -= 0.15 * hedged + 0.06 * (len(content_words) == 2)
     return round(score, 2)
 
 

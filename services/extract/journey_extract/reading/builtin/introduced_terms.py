@@ -120,12 +120,8 @@ def _goes_on_a_phrase(token: str, run: list[str]) -> bool:
         return False
     if word[0].isdigit():
         return bool(run) and run[-1].lower() in ("type", "class", "phase", "stage", "factor")
-    if (
-        run
-        and english.is_everyday(run[-1])
-        and run[-1].endswith("s")
-        and english.is_plural(run[-1])
-    ):
+    last = run[-1] if run else ""
+    if last.endswith("s") and english.is_everyday(last) and english.is_plural(last):
         return False
     if english.is_participle(word) or (english.is_gerund(word) and english.is_everyday(word)):
         return "-" in word

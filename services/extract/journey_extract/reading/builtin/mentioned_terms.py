@@ -9,17 +9,10 @@ from collections.abc import Iterator, Sequence
 
 from journey_contracts.concepts import Coverage
 from journey_contracts.documents import Chunk
+from journey_extract.reading.builtin import introduced_terms
 from journey_extract.reading.builtin.confidence import TaughtTerm, is_commonplace
 from journey_extract.reading.builtin.glossary import DocumentConcept, DocumentGlossary
-from journey_extract.reading.builtin.introduced_terms import (
-    Introduction,
-    TermSign,
-    could_be_term,
-    introductions,
-    title_terms,
-    whole_phrases,
-    with_endings,
-)
+from journey_extract.reading.builtin.introduced_terms import Introduction, TermSign, could_be_term
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold
 from journey_terminology.prose import english
@@ -55,9 +48,11 @@ def mentioned_terms(
 ) -> list[TaughtTerm]:
     """One for each concept."""
     chunk_sentences = [(chunk, sentence) for chunk in chunks for sentence in _sentences(chunk)]
-    titles = {chunk.heading: title_terms(chunk.heading) for chunk in chunks}
-    noun_runs = [list(whole_phrases(sentence)) for _, sentence in chunk_sentences]
-    phrases = [list(filter(could_be_term, with_endings(runs))) for runs in noun_runs]
+    titles = {chunk.heading: introduced_terms.title_terms(chunk.heading) for chunk in chunks}
+    noun_runs = [list(introduced_terms.whole_phrases(sentence)) for _, sentence in chunk_sentences]
+    phrases = [
+        list(filter(could_be_term, introduced_terms.with_endings(runs))) for runs in noun_runs
+    ]
     uses = Counter(key for in_sentence in phrases for key in set(map(fold, in_sentence)))
     # An ending counts only where it also stands alone: "aureus" never does.
     alone = Counter(fold(run) for runs in noun_runs for run in runs)
@@ -97,7 +92,7 @@ def _signs(
     chunk: Chunk, sentence: str, titles: Sequence[str], vocabulary: Vocabulary
 ) -> Iterator[Introduction]:
     yield from (Introduction(name, TermSign.LISTED) for name, _ in mentions(sentence, vocabulary))
-    yield from introductions(sentence)
+    yield from introduced_terms.introductions(sentence)
     for name in defined_abbreviations([sentence]).values():
         yield Introduction(name, TermSign.ABBREVIATED)
     for name in chunk.emphasis:
@@ -129,14 +124,11 @@ def _mentioned_term(
     strong = signs - _WEAK_SIGNS
     further = len(strong) - 1 + bool(concept.term and is_technical(concept.name)) if strong else 0
     score = max(_WEIGHTS[sign] for sign in signs) + _EACH_FURTHER_SIGN * further
-    says_something = (
-        asserts(sentence) and len(words(sentence)) - len(words(concept.name)) >= _FEWEST_WORDS
-    )
+    further_words = len(words(sentence)) - len(words(concept.name))
+    says_something = asserts(sentence) and further_words >= _FEWEST_WORDS
     explains = says_something and bool(signs & _EXPLAINING)
     if not explains:
         # However many signs there are, only a person can tell whether it is taught.
-        score = min(
-            score, _WEIGHTS[TermSign.GLOSSED] if says_something else _WEIGHTS[TermSign.TITLED]
-        )
+        score = min(score, _WEIGHTS[TermSign.GLOSSED if says_something else TermSign.TITLED])
     how = Coverage.DEFINITION if explains else Coverage.EXAMPLE
     return TaughtTerm(chunk, concept, sentence, how, round(min(score, _MOST), 2))

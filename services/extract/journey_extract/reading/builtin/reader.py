@@ -39,11 +39,8 @@ def read_chunks(chunks: Sequence[Chunk], vocabulary: Vocabulary) -> list[Proposa
     # A concept is defined by the statement that teaches it best in the whole document.
     ranked = sorted(teachings, key=lambda teaching: -teaching.confidence)
     best = {teaching.concept.key: teaching for teaching in reversed(ranked)}
-    named = [
-        term
-        for term in mentioned_terms(chunks, glossary, vocabulary)
-        if term.concept.key not in best
-    ]
+    mentioned = mentioned_terms(chunks, glossary, vocabulary)
+    named = [term for term in mentioned if term.concept.key not in best]
     defining = best | {term.concept.key: term for term in named}
     systems = {key: systems_of(_filing(term.concept, vocabulary)) for key, term in defining.items()}
     document = Counter(code for key in best for code in systems[key])
@@ -62,10 +59,8 @@ def _best_in_each_chunk(
             score = confidence(statement, concept, chunk.heading)
             rival = best.get((chunk.id, concept.key))
             if score >= _WORTH_PROPOSING and (rival is None or score > rival.confidence):
-                how = coverage(statement)
-                best[chunk.id, concept.key] = TaughtTerm(
-                    chunk, concept, statement.quote, how, score
-                )
+                taught = TaughtTerm(chunk, concept, statement.quote, coverage(statement), score)
+                best[chunk.id, concept.key] = taught
     return list(best.values())
 
 

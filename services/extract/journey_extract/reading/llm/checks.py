@@ -9,7 +9,7 @@ from journey_contracts.concepts import ConceptType, Coverage
 from journey_contracts.documents import Chunk
 from journey_contracts.usmle import Axis, UsmleTag, system_of
 from journey_extract.reading.llm.replies import Claim, Finding, Tag
-from journey_extract.reading.proposal import ConceptName, Proposal, Relation, RelationType
+from journey_extract.reading.proposal import ConceptName, Proposal, ProposedRelation, RelationType
 from journey_llm.quotes import find_quote
 
 _LONGEST_NAME = 120
@@ -80,24 +80,21 @@ def _tags(offered: Sequence[Tag]) -> tuple[UsmleTag, ...]:
 
 def relations(
     chunk: Chunk, claims: Sequence[Claim], taught: Sequence[Proposal]
-) -> Iterator[Relation]:
+) -> Iterator[ProposedRelation]:
     known = {proposal.name.casefold(): proposal for proposal in taught}
 
     def named(name: str) -> ConceptName:
         name = " ".join(name.split())
         if not 0 < len(name) <= _LONGEST_NAME:
             raise ValueError(name)
-        concept = known.get(name.casefold())
-        return (
-            ConceptName(**dict(concept))
-            if concept
-            else ConceptName(name=name, type=ConceptType.OTHER)
-        )
+        if concept := known.get(name.casefold()):
+            return ConceptName(**dict(concept))
+        return ConceptName(name=name, type=ConceptType.OTHER)
 
     for claim in claims:
         if quote := find_quote(claim.quote, chunk.text):
             try:
-                yield Relation(
+                yield ProposedRelation(
                     chunk=chunk.id,
                     start=named(claim.start),
                     type=RelationType(claim.type),

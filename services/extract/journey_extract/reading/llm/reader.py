@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
+
+from more_itertools import constrained_batches
 
 from journey_contracts.documents import Chunk
 from journey_extract.reading.llm import checks, prompt
@@ -25,15 +28,8 @@ _REPLY_TOKENS = (32_000, 48_000, 64_000)
 
 def groups(chunks: Sequence[Chunk]) -> list[Sequence[Chunk]]:
     """Runs of neighbouring chunks, each small enough for one call."""
-    runs: list[list[Chunk]] = []
-    tokens = 0
-    for chunk in chunks:
-        if not runs or len(runs[-1]) == GROUP_CHUNKS or tokens + chunk.tokens > GROUP_TOKENS:
-            runs.append([])
-            tokens = 0
-        runs[-1].append(chunk)
-        tokens += chunk.tokens
-    return list(runs)
+    tokens = attrgetter("tokens")
+    return list(constrained_batches(chunks, GROUP_TOKENS, GROUP_CHUNKS, tokens, strict=False))
 
 
 @dataclass(frozen=True)
@@ -83,9 +79,8 @@ class PassageReader:
             if not entries:
                 reading.unread[chunk.id] = "Claude left this passage out of its reply."
                 continue
-            taught = checks.proposals(
-                chunk, [finding for entry in entries for finding in entry.concepts]
-            )
+            findings = [finding for entry in entries for finding in entry.concepts]
+            taught = checks.proposals(chunk, findings)
             claims = [claim for entry in entries for claim in entry.relations]
             reading.proposals += taught
             reading.relations += checks.relations(chunk, claims, taught)

@@ -113,9 +113,8 @@ def title_cue(text: str) -> ObjectiveCue | None:
     for candidate in (text, re.split(r": | [–—-] ", text)[-1]):
         if found := _TITLE.match(candidate):
             named = found["noun"].lower().startswith(("objectives", "what", "slo", "clo", "ilo"))
-            return ObjectiveCue(
-                found["rest"] or "", named or bool(_OF_LEARNING.search(found["before"]))
-            )
+            sure = named or bool(_OF_LEARNING.search(found["before"]))
+            return ObjectiveCue(found["rest"] or "", sure)
     return None
 
 
@@ -131,9 +130,8 @@ def lead_in(sentence: str, expected: bool) -> ObjectiveCue | None:
             return ObjectiveCue(sentence[bare.end() :].lstrip(" :.…"), sure=True, wants_verbs=True)
         return None
     rest = sentence[promise.end() :].lstrip(" :.…,")
-    opens = re.fullmatch(
-        r"(?i)(?:(?:the|each|all|successful|medical) )*", sentence[: promise.start()]
-    )
+    before = sentence[: promise.start()]
+    opens = re.fullmatch(r"(?i)(?:(?:the|each|all|successful|medical) )*", before)
     is_student = promise["learner"].lower() != "you"
     if not (timed or (expected and opens) or (promise["able"] and (not rest or is_student))):
         return None

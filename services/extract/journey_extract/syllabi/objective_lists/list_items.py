@@ -62,14 +62,14 @@ _LONGEST_OBJECTIVE = 90
 
 
 @dataclass(frozen=True)
-class ListItem:
+class ListEntry:
     text: str
     marker: str
     """The shape of its number, such as "0." or "a)", so that siblings have the same."""
     codes: tuple[str, ...]
 
     @classmethod
-    def of(cls, line: str) -> "ListItem":
+    def of(cls, line: str) -> "ListEntry":
         text, codes = without_codes(line)
         marker = "code" if codes and not line.startswith(text[:8]) else ""
         if found := _MARKER.match(text):
@@ -102,9 +102,8 @@ class ListItem:
         if not 0 < len(words) <= _LONGEST_TOPIC or _CHORE.search(self.text) or "://" in self.text:
             return False
         is_single = len(sentences(self.text)) == 1 and any(map(str.isalpha, self.text))
-        return (
-            is_single and not _has_predicate(words) and words[0].lower() not in ("this", "we", "i")
-        )
+        is_statement = _has_predicate(words) or words[0].lower() in ("this", "we", "i")
+        return is_single and not is_statement
 
 
 def opens_with_verb(text: str, known: bool = False) -> bool:
@@ -116,11 +115,8 @@ def opens_with_verb(text: str, known: bool = False) -> bool:
     following = found["next"].lower()
     if _STATES.match(text, found.start("verb")):
         return True
-    if (
-        following == "of"
-        or following in AUXILIARIES
-        or _has_predicate(text[found.end() :].split()[:3])
-    ):
+    has_own_verb = following in AUXILIARIES or _has_predicate(text[found.end() :].split()[:3])
+    if following == "of" or has_own_verb:
         return verb(word) is not None and following in _OPENS_AN_OBJECT | _CLAUSES
     if verb(word):
         return True
@@ -144,7 +140,7 @@ def split_inline(text: str) -> list[str]:
         is_complete = len(before.split()) > 1 and before.count("(") <= before.count(")")
         if faint and not (opens_with_verb(before) and _is_surely_a_task(after)):
             continue
-        if is_complete and opens_with_verb(ListItem.of(after[:400]).text):
+        if is_complete and opens_with_verb(ListEntry.of(after[:400]).text):
             parts.append(before)
             start = joint.end()
     return [*parts, text[start:]]

@@ -5,16 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from journey_extract.syllabi.lines import LONGEST_LINE, DocumentLine
+from journey_extract.syllabi.objective_lists import cues
 from journey_extract.syllabi.objective_lists.competency_codes import codes_in, group_codes
-from journey_extract.syllabi.objective_lists.cues import (
-    ObjectiveCue,
-    lead_in,
-    may_hold_a_cue,
-    names_another_list,
-    title_cue,
-)
+from journey_extract.syllabi.objective_lists.cues import ObjectiveCue, title_cue
 from journey_extract.syllabi.objective_lists.list_items import (
-    ListItem,
+    ListEntry,
     opens_with_verb,
     split_inline,
 )
@@ -35,10 +30,9 @@ _MOST_INTRODUCTION = 3
 @dataclass
 class ObjectiveList:
     cue: ObjectiveCue
-    opened_by: DocumentLine
     titled: bool
     """It stands under a title of objectives, and not only after a lead-in."""
-    entries: list[tuple[DocumentLine, ListItem]] = field(default_factory=list)
+    entries: list[tuple[DocumentLine, ListEntry]] = field(default_factory=list)
     codes: tuple[str, ...] = ()
     """Those of the competency that heads the entries now being read."""
     tentative: bool = False
@@ -48,7 +42,7 @@ class ObjectiveList:
     closed: bool = False
     skipped: int = 0
 
-    def add(self, line: DocumentLine, item: ListItem) -> None:
+    def add(self, line: DocumentLine, item: ListEntry) -> None:
         self.entries.append((line, replace(item, codes=item.codes or self.codes)))
 
 
@@ -68,20 +62,18 @@ def objective_lists(lines: Sequence[DocumentLine]) -> Iterator[ObjectiveList]:
 def _under_heading(line: DocumentLine) -> ObjectiveList | None:
     within = _is_under_a_title(line, line.depth - 1)
     if cue := title_cue(line.text):
-        return ObjectiveList(
-            cue._replace(rest=""), line, titled=True, tentative=not (cue.sure or within)
-        )
-    if cue := lead_in(line.text, expected=False):
-        return ObjectiveList(cue, line, titled=True)
-    if within and not names_another_list(line.text):
-        return ObjectiveList(_NO_CUE, line, titled=True, codes=group_codes(line.text))
+        return ObjectiveList(cue._replace(rest=""), titled=True, tentative=not (cue.sure or within))
+    if cue := cues.lead_in(line.text, expected=False):
+        return ObjectiveList(cue, titled=True)
+    if within and not cues.names_another_list(line.text):
+        return ObjectiveList(_NO_CUE, titled=True, codes=group_codes(line.text))
     return None
 
 
 def _is_under_a_title(line: DocumentLine, depth: int) -> bool:
     """Only the two nearest headings count, as a PDF's levels are judged from its fonts."""
-    cues = map(title_cue, line.headings[max(depth - 2, 0) : depth])
-    return any(cue and cue.sure for cue in cues)
+    announced = map(title_cue, line.headings[max(depth - 2, 0) : depth])
+    return any(cue and cue.sure for cue in announced)
 
 
 def _unannounced(line: DocumentLine) -> ObjectiveList | None:
@@ -92,22 +84,18 @@ def _unannounced(line: DocumentLine) -> ObjectiveList | None:
     if codes or session_title(line.text):
         within = not line.depth and _is_under_a_title(line, len(line.headings))
         tentative = not (within or codes)
-        return ObjectiveList(
-            _NO_CUE, line, within, codes=codes, tentative=tentative, implied=not within
-        )
-    item = ListItem.of(line.text)
+        return ObjectiveList(_NO_CUE, within, codes=codes, tentative=tentative, implied=not within)
+    item = ListEntry.of(line.text)
     labelled = bool(_LABELLED.match(line.text))
     if (labelled or item.codes) and item.is_task:
-        return ObjectiveList(
-            _NO_CUE, line, False, [(line, item)], implied=not labelled, closed=True
-        )
+        return ObjectiveList(_NO_CUE, False, [(line, item)], implied=not labelled, closed=True)
     return None
 
 
 def _opened_by(line: DocumentLine, current: ObjectiveList | None) -> ObjectiveList | None:
-    if line.cells or not may_hold_a_cue(line.text):
+    if line.cells or not cues.may_hold_a_cue(line.text):
         return None
-    item = ListItem.of(line.text)
+    item = ListEntry.of(line.text)
     title = title_cue(item.text) or _inline_title(item.text)
     if not title and item.is_task:
         return None
@@ -115,14 +103,14 @@ def _opened_by(line: DocumentLine, current: ObjectiveList | None) -> ObjectiveLi
     parts = sentences(title.rest if title else item.text)
     # Once a list has begun, "you will" inside a paragraph is the text that follows it.
     is_prose = not title and len(parts) > 1 and bool(current and current.entries)
-    found = [cue for sentence in parts if (cue := lead_in(sentence, titled and not is_prose))]
-    cues = found or ([title] if title else [])
-    if not cues:
+    found = [cue for sentence in parts if (cue := cues.lead_in(sentence, titled and not is_prose))]
+    announced = found or ([title] if title else [])
+    if not announced:
         return None
-    listing = ObjectiveList(cues[-1], line, titled, codes=current.codes if current else ())
+    listing = ObjectiveList(announced[-1], titled, codes=current.codes if current else ())
     listing.tentative = not listing.cue.sure
-    for cue in cues:
-        for entry in map(ListItem.of, split_inline(cue.rest)):
+    for cue in announced:
+        for entry in map(ListEntry.of, split_inline(cue.rest)):
             if entry.is_task and (titled or opens_with_verb(entry.text, known=True)):
                 listing.add(line, replace(entry, codes=entry.codes or item.codes))
     if listing.cue.rest:
@@ -142,7 +130,7 @@ def _takes(listing: ObjectiveList, line: DocumentLine) -> bool:
     """Whether the list goes on over this line."""
     if line.cells or listing.closed or session_title(line.text):
         return False
-    item = ListItem.of(line.text)
+    item = ListEntry.of(line.text)
     if _continues(listing, line, item):
         return True
     if listing.entries and line.text[0] in "([" and not item.text:
@@ -168,13 +156,13 @@ def _takes(listing: ObjectiveList, line: DocumentLine) -> bool:
 
 
 def _add_inline(listing: ObjectiveList, line: DocumentLine, text: str) -> None:
-    for item in map(ListItem.of, split_inline(text)):
+    for item in map(ListEntry.of, split_inline(text)):
         if item.is_task:
             listing.add(line, item)
 
 
-def _ends_the_list(listing: ObjectiveList, line: DocumentLine, item: ListItem) -> bool:
-    if not names_another_list(item.text):
+def _ends_the_list(listing: ObjectiveList, line: DocumentLine, item: ListEntry) -> bool:
+    if not cues.names_another_list(item.text):
         return False
     label, colon, _ = item.text.partition(":")
     if item.is_task:
@@ -186,7 +174,7 @@ def _ends_the_list(listing: ObjectiveList, line: DocumentLine, item: ListItem) -
     return bool(colon or short) and not sibling
 
 
-def _continues(listing: ObjectiveList, line: DocumentLine, item: ListItem) -> bool:
+def _continues(listing: ObjectiveList, line: DocumentLine, item: ListEntry) -> bool:
     """Joins the rest of an entry that the end of a line or a page has cut off."""
     if not listing.entries or item.marker or not line.text[0].islower():
         return False

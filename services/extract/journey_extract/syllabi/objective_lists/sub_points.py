@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
 from journey_extract.syllabi.findings import FoundObjective
 from journey_extract.syllabi.lines import DocumentLine
-from journey_extract.syllabi.objective_lists.list_items import ListItem, split_inline
+from journey_extract.syllabi.objective_lists.list_items import ListEntry, split_inline
 from journey_extract.syllabi.objective_lists.lists import ObjectiveList
 
 
@@ -16,9 +17,8 @@ def objectives_of(listing: ObjectiveList) -> Iterator[FoundObjective]:
         return
     if listing.tentative and listing.implied and not listing.entries[0][1].is_task:
         return
-    yield from (
-        replace(objective, is_implied=listing.implied) for objective in _objectives(listing)
-    )
+    for objective in _objectives(listing):
+        yield replace(objective, is_implied=listing.implied)
 
 
 def _objectives(listing: ObjectiveList) -> Iterator[FoundObjective]:
@@ -28,9 +28,8 @@ def _objectives(listing: ObjectiveList) -> Iterator[FoundObjective]:
     elif tasks[0] or listing.cue.wants_verbs or not listing.cue.sure or _are_labelled(listing):
         yield from _tasks(listing)
     else:
-        yield from (
-            FoundObjective(item.text, line, item.codes) for line, item in _siblings(listing)
-        )
+        for line, item in _siblings(listing):
+            yield FoundObjective(item.text, line, item.codes)
 
 
 def as_sentence(text: str) -> str:
@@ -45,9 +44,8 @@ def _completed(listing: ObjectiveList) -> Iterator[FoundObjective]:
         first = item.text.partition(" ")[0]
         common = first in ("The", "A", "An", "How", "Why", "What", "When", "Which")
         topic = item.text[0].lower() + item.text[1:] if common else item.text
-        yield FoundObjective(
-            f"{listing.cue.stem} {topic}", line, item.codes, is_summary=not listing.titled
-        )
+        text = f"{listing.cue.stem} {topic}"
+        yield FoundObjective(text, line, item.codes, is_summary=not listing.titled)
 
 
 def _are_labelled(listing: ObjectiveList) -> bool:
@@ -56,7 +54,7 @@ def _are_labelled(listing: ObjectiveList) -> bool:
     return 2 * sum(item.is_task for item in items) >= len(items) and not items[0].marker
 
 
-def _siblings(listing: ObjectiveList) -> list[tuple[DocumentLine, ListItem]]:
+def _siblings(listing: ObjectiveList) -> list[tuple[DocumentLine, ListEntry]]:
     marker = listing.entries[0][1].marker
     return [(line, item) for line, item in listing.entries if item.marker == marker]
 
@@ -65,44 +63,37 @@ def _tasks(listing: ObjectiveList) -> Iterator[FoundObjective]:
     entries = listing.entries
     last_task = max((at for at, (_, item) in enumerate(entries) if item.is_task), default=-1)
     objectives: list[FoundObjective] = []
-    parent: ListItem | None = None
+    parent: ListEntry | None = None
     for at, (line, item) in enumerate(entries):
         nested = parent is not None and bool(item.marker) and item.marker != parent.marker
         numbered = bool(item.marker) and not nested and not item.text.endswith(":")
-        sibling = (
-            numbered
-            and (listing.cue.sure or listing.titled)
-            and (parent or listing.cue.wants_verbs)
-        )
+        is_sure = listing.cue.sure or listing.titled
+        sibling = numbered and is_sure and (parent or listing.cue.wants_verbs)
         if item.is_task or (sibling and len(item.text.split()) > 2):
             parts = split_inline(item.text) if _is_run_on(item) else [item.text]
-            objectives += [
-                FoundObjective(ListItem.of(part).text, line, item.codes) for part in parts
-            ]
+            for part in parts:
+                objectives.append(FoundObjective(ListEntry.of(part).text, line, item.codes))
             parent = item
         elif parent and not item.text.endswith(":"):
             # With bullets gone, a phrase after the last task may be the next heading.
             announced = parent.text.endswith(":")
             if announced or nested or (at < last_task and not _is_label(item)):
                 objectives[-1].points.append(item.text)
-    return (
-        _with_its_points(objective) for objective in objectives if not _is_only_a_stem(objective)
-    )
+    return map(_with_its_points, filterfalse(_is_only_a_stem, objectives))
 
 
-def _is_run_on(item: ListItem) -> bool:
+def _is_run_on(item: ListEntry) -> bool:
     """A list that has lost its line ends, as in "1. Define it. 2. Measure it"."""
     return bool(item.marker and re.search(r"\s(?:2[.)]|\(2\)|•)\s", item.text))
 
 
-def _is_label(item: ListItem) -> bool:
+def _is_label(item: ListEntry) -> bool:
     return item.text.isupper() and len(item.text) > 6
 
 
 def _is_only_a_stem(objective: FoundObjective) -> bool:
-    return (
-        len(objective.text.split()) <= 3 and objective.text.endswith(":") and not objective.points
-    )
+    is_short = len(objective.text.split()) <= 3
+    return is_short and objective.text.endswith(":") and not objective.points
 
 
 def _with_its_points(objective: FoundObjective) -> FoundObjective:

@@ -7,13 +7,8 @@ from dataclasses import dataclass, field
 from journey_extract.syllabi.findings import FoundSession, wording
 from journey_extract.syllabi.lines import DocumentLine
 from journey_extract.syllabi.objective_lists.cues import title_cue
-from journey_extract.syllabi.sessions.titles import (
-    PART,
-    SessionTitle,
-    count,
-    parts_of,
-    session_title,
-)
+from journey_extract.syllabi.sessions import titles
+from journey_extract.syllabi.sessions.titles import PART, SessionTitle, session_title
 from journey_files.text.dates import find_date
 
 SCHEDULE = re.compile(
@@ -76,11 +71,8 @@ class Schedule:
         session = FoundSession(title.text, line, title.week, title.date, title.label, listing)
         self._current = session
         if title.week is not None and not title.label:
-            self._week = None
-            self._add(session)
             self._week = session
-        else:
-            self._add(session)
+        self._add(session)
 
     def _add(self, session: FoundSession) -> None:
         if self._week and session.week is None:
@@ -97,13 +89,13 @@ class Schedule:
             return False
         found = _FIELD.fullmatch(line.text)
         name, value = (found[1].lower(), found[2]) if found else ("", line.text)
-        alone = parts_of(value)
+        alone = titles.parts_of(value)
         date = find_date(value) if name in ("date", "when") else None
         date = date or (alone.date if not (alone.text or alone.label or alone.week) else None)
         if date and not session.date and (session.title or session.label):
             session.date = date
         elif name == "week" and session.week is None:
-            session.week = count(value)
+            session.week = titles.count(value)
         elif not session.title and _could_be_a_title(line, name, session):
             session.title = alone.text
         else:
@@ -146,7 +138,7 @@ def _named(line: DocumentLine) -> SessionTitle | None:
         cue = title_cue(title.text)
         return title._replace(text="") if cue and not cue.rest else title
     if SCHEDULE.search(nearest) and len(line.text) < 160:
-        title = parts_of(line.text)
+        title = titles.parts_of(line.text)
         is_entry = title.date or title.week is not None
         return title if is_entry and not line.text.endswith(".") else None
     return None

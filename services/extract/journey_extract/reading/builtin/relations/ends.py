@@ -117,10 +117,8 @@ class EndFinder:
             for text in texts
             for name in _BINOMIAL.findall(text)
         }
-        own = [
-            self._proposed(proposal)
-            for proposal in {proposal.name: proposal for proposal in proposals}.values()
-        ]
+        by_name = {proposal.name: proposal for proposal in proposals}
+        own = list(map(self._proposed, by_name.values()))
         self._by_term = {end.named.term: end for end in own if end.named.term}
         self._by_name = {fold(alias): end for end in own for alias in end.named.aliases}
         self._by_name |= {fold(end.named.name): end for end in own}
@@ -152,9 +150,8 @@ class EndFinder:
                 if identify(form, self._vocabulary).term == term:
                     return self._listed(sentence_case(form), term)
                 # Only a near synonym, so it is a concept of its own.
-                return RelationEnd(
-                    ConceptName(name=sentence_case(form), type=term.type), term.kind, term
-                )
+                named = ConceptName(name=sentence_case(form), type=term.type)
+                return RelationEnd(named, term.kind, term)
         # An abbreviation that the document leaves undefined must be long, and have one meaning.
         if is_abbreviation(full) and len(full) >= _SHORTEST_SURE_ABBREVIATION:
             terms = set(self._vocabulary.candidates(full))
@@ -180,10 +177,7 @@ class EndFinder:
     def _proposed(self, proposal: Proposal) -> RelationEnd:
         term = self._vocabulary.term(proposal.term) if proposal.term else None
         kind = term.kind if term else identify(proposal.name, self._vocabulary).kind
-        named = ConceptName(
-            name=proposal.name, aliases=proposal.aliases, term=proposal.term, type=proposal.type
-        )
-        return RelationEnd(named, _KINDS.get(proposal.type, kind), term)
+        return RelationEnd(ConceptName(**dict(proposal)), _KINDS.get(proposal.type, kind), term)
 
 
 def _readings(phrase: str) -> Iterator[str]:

@@ -9,19 +9,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from journey_contracts.documents import Chunk
+from journey_extract.reading.builtin.relations import slides
 from journey_extract.reading.builtin.relations.cues import RelationClaim
 from journey_extract.reading.builtin.relations.ends import EndFinder, EndRole, RelationEnd
 from journey_extract.reading.builtin.relations.lists import without_brackets
 from journey_extract.reading.builtin.relations.sentences import SentenceRelations
-from journey_extract.reading.builtin.relations.slides import (
-    is_aspect,
-    labelled_claims,
-    mechanism_claims,
-    subjects_named,
-    table_claims,
-    title_topic,
-)
-from journey_extract.reading.proposal import Proposal, Relation, RelationType
+from journey_extract.reading.proposal import Proposal, ProposedRelation, RelationType
 from journey_terminology.prose.english import is_everyday
 from journey_terminology.prose.passages import LONGEST_SENTENCE, teaching_lines
 from journey_terminology.prose.tables import CELL_BREAK
@@ -40,14 +33,14 @@ _ASKING = re.compile(r"\?$|^(?:which|what)\b|\b(?:true or false|of the following
 
 def stated_relations(
     chunks: Sequence[Chunk], proposals: Sequence[Proposal], vocabulary: Vocabulary
-) -> list[Relation]:
+) -> list[ProposedRelation]:
     """Takes all of one document's chunks, as a name defined in one is used in others."""
     ends = EndFinder(chunks, proposals, vocabulary)
-    relations: list[Relation] = []
+    relations: list[ProposedRelation] = []
     for chunk in chunks:
-        found: dict[tuple[str, RelationType, str], Relation] = {}
+        found: dict[tuple[str, RelationType, str], ProposedRelation] = {}
         for claim, quote in _Passage(chunk, ends).claims():
-            relation = Relation(
+            relation = ProposedRelation(
                 chunk=chunk.id,
                 start=claim.start.named,
                 type=claim.type,
@@ -66,14 +59,14 @@ class _Passage:
     def __init__(self, chunk: Chunk, ends: EndFinder) -> None:
         self._chunk = chunk
         self._ends = ends
-        self._topic, self._aspect = title_topic(chunk.heading, ends)
+        self._topic, self._aspect = slides.title_topic(chunk.heading, ends)
         self._in_options = False
 
     def claims(self) -> Iterator[tuple[RelationClaim, str]]:
         lines = teaching_lines(self._chunk.text, self._chunk.heading)
         for is_table, run in groupby(lines, lambda line: CELL_BREAK in line):
             if is_table:
-                yield from table_claims(list(run), self._topic, self._ends)
+                yield from slides.table_claims(list(run), self._topic, self._ends)
             else:
                 yield from (found for line in run for found in self._line(line))
 
@@ -97,9 +90,8 @@ class _Passage:
                 yield from ((claim, quote) for claim in noted)
                 continue
             # Once a paragraph has moved to another subject, its title no longer says who acts.
-            sentence = SentenceRelations(
-                text, self._ends, self._topic if number == 0 else last, last
-            )
+            topic = self._topic if number == 0 else last
+            sentence = SentenceRelations(text, self._ends, topic, last)
             if sentence.looks_back and last:
                 quote = line[previous : position + len(quote)]
             else:
@@ -109,7 +101,7 @@ class _Passage:
 
     def _note(self, text: str) -> list[RelationClaim] | None:
         """What a label or a bullet says. None if the text is to be read as a sentence."""
-        if is_aspect(text):
+        if slides.is_aspect(text):
             self._aspect = text
             return []
         if labelled := _LABELLED.fullmatch(text):
@@ -125,20 +117,20 @@ class _Passage:
         return None
 
     def _item(self, text: str) -> list[RelationClaim]:
-        return labelled_claims(self._aspect, text, self._topic, self._ends)
+        return slides.labelled_claims(self._aspect, text, self._topic, self._ends)
 
     def _labelled(self, label: str, rest: str) -> list[RelationClaim] | None:
-        if is_aspect(label):
+        if slides.is_aspect(label):
             self._aspect = ""
             stated = SentenceRelations(rest, self._ends, self._topic, []).claims()
-            return [*labelled_claims(label, rest, self._topic, self._ends), *stated]
-        subjects = subjects_named(label, self._ends)
+            return [*slides.labelled_claims(label, rest, self._topic, self._ends), *stated]
+        subjects = slides.subjects_named(label, self._ends)
         if any(subject.fits(EndRole.TREATMENT) for subject in subjects):
             # Under "Adverse effects", each line may be one drug's.
-            listed = labelled_claims(self._aspect, rest, subjects, self._ends)
+            listed = slides.labelled_claims(self._aspect, rest, subjects, self._ends)
             if listed or not (listed := self._item(label)):
                 self._topic = subjects
-            return [*listed, *mechanism_claims(rest, subjects, self._ends)]
+            return [*listed, *slides.mechanism_claims(rest, subjects, self._ends)]
         if not subjects and label.istitle() and label.isalpha() and not is_everyday(label):
             self._topic = []  # Likely a drug that the vocabulary lacks, with lines of its own.
         stated = SentenceRelations(rest, self._ends, subjects, []).claims()
@@ -146,7 +138,7 @@ class _Passage:
 
     def _change_topic(self, text: str) -> None:
         """A drug's name alone on a line heads the lines below it."""
-        subjects = subjects_named(text, self._ends)
+        subjects = slides.subjects_named(text, self._ends)
         if any(subject.fits(EndRole.TREATMENT) for subject in subjects):
             self._topic = subjects
             self._aspect = ""

@@ -148,9 +148,8 @@ class SentenceRelations:
         words = before.split()
         for start in range(max(1, len(words) - 4), len(words)):
             starts_phrase = words[start - 1] in english.FUNCTION_WORDS - {"of", "in", "to"}
-            if starts_phrase and (
-                end := self._ends.named(" ".join(words[start:]), EndRole.ILLNESS)
-            ):
+            name = " ".join(words[start:])
+            if starts_phrase and (end := self._ends.named(name, EndRole.ILLNESS)):
                 return [end]
         return []
 

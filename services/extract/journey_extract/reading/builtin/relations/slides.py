@@ -3,14 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from journey_extract.reading.builtin.relations import cues
-from journey_extract.reading.builtin.relations.cues import RelationClaim, RelationCue
+from journey_extract.reading.builtin.relations import cues, lists
+from journey_extract.reading.builtin.relations.cues import RelationClaim
 from journey_extract.reading.builtin.relations.ends import EndFinder, EndRole, RelationEnd
-from journey_extract.reading.builtin.relations.lists import (
-    leading_list,
-    whole_list,
-    without_brackets,
-)
+from journey_extract.reading.builtin.relations.lists import without_brackets
 from journey_extract.reading.builtin.relations.sentences import SentenceRelations, mechanism_targets
 from journey_extract.reading.proposal import RelationType
 from journey_terminology.prose.fragments import TITLE_NUMBER, is_facet
@@ -37,7 +33,7 @@ def is_aspect(label: str) -> bool:
 
 
 def subjects_named(phrase: str, ends: EndFinder) -> list[RelationEnd]:
-    return whole_list(without_brackets(phrase), EndRole.CAUSE, ends)
+    return lists.whole_list(without_brackets(phrase), EndRole.CAUSE, ends)
 
 
 def title_topic(heading: str, ends: EndFinder) -> tuple[list[RelationEnd], str]:
@@ -65,7 +61,8 @@ def labelled_claims(
 ) -> list[RelationClaim]:
     """What "Adverse effects: cough", or a cell under that header, says of its subjects."""
     if cue := cues.label_cue(label):
-        return _listed(cue, text, subjects, ends)
+        listed = lists.leading_list(text, cue.listed, ends, labelled=True) if asserts(text) else []
+        return cue.claims(subjects, listed)
     if cues.MECHANISM.fullmatch(label):
         # What a mechanism causes may be the cure, or befall the parasite.
         claims = mechanism_claims(text, subjects, ends)
@@ -90,9 +87,8 @@ def table_claims(
             for name, cell in zip(header[1:], row[1:], strict=True):
                 alone = len(header) == 2 and is_aspect(header[0])
                 subjects = topic if alone else subjects_named(name, ends)
-                yield from (
-                    (claim, line) for claim in labelled_claims(row[0], cell, subjects, ends)
-                )
+                claims = labelled_claims(row[0], cell, subjects, ends)
+                yield from ((claim, line) for claim in claims)
     columns = [at for at, name in enumerate(header) if _SUBJECT_COLUMN.fullmatch(name)] or [0]
     for line, row in zip(lines[1:], body, strict=True):
         if len(row) == len(header):
@@ -102,19 +98,11 @@ def table_claims(
 
 
 def _row_subjects(cells: Sequence[str], ends: EndFinder) -> list[RelationEnd]:
-    named = (leading_list(cell.replace(": ", ", "), EndRole.CAUSE, ends) for cell in cells)
+    named = (lists.leading_list(cell.replace(": ", ", "), EndRole.CAUSE, ends) for cell in cells)
     subjects = [end for found in named for end in found]
     # Beside a drug, a condition is what it treats.
     drugs = [end for end in subjects if end.fits(EndRole.DRUG)]
     return drugs or subjects
-
-
-def _listed(
-    cue: RelationCue, text: str, subjects: list[RelationEnd], ends: EndFinder
-) -> list[RelationClaim]:
-    if not asserts(text):
-        return []
-    return cue.claims(subjects, leading_list(text, cue.listed, ends, labelled=True))
 
 
 def _cells(line: str) -> list[str]:
