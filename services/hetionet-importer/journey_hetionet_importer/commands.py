@@ -9,7 +9,7 @@ import cyclopts
 import httpx2
 
 from journey_cli.api import Api, Json, as_operator
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput, CommandFailed
 from journey_cli.sign_in import NotSignedIn, signed_in
 from journey_runtime.settings import variable
 from journey_runtime.terminal import AsJson, note, print_json, progress_bars, show
@@ -71,7 +71,7 @@ def _show(state: Json, as_json: bool) -> None:
 
 def _find(folder: Path, part: str) -> Path:
     if not folder.is_dir():
-        raise CommandFailed(f"{folder} is no folder.", CommandFailed.BAD_INPUT)
+        raise BadInput(f"{folder} is no folder.")
     names = {path: path.name.lower() for path in sorted(folder.iterdir()) if path.is_file()}
     official = [path for path, name in names.items() if name == _FILES[part]]
     found = official or [
@@ -79,7 +79,7 @@ def _find(folder: Path, part: str) -> Path:
     ]
     if len(found) != 1:
         message = f'{folder} must hold {_FILES[part]}, or one file with "{part}" in its name.'
-        raise CommandFailed(message, CommandFailed.BAD_INPUT)
+        raise BadInput(message)
     return found[0]
 
 

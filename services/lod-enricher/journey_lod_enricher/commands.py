@@ -9,18 +9,14 @@ from typing import Any
 
 import cyclopts
 
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput, CommandFailed
 from journey_contracts.concepts import ConceptType
 from journey_files.text.large_files import UnreadableText
 from journey_lod_enricher.formats.detection import Format, format_of
 from journey_lod_enricher.lookup.grounding import LONGEST_NAME, Grounding, ground
 from journey_lod_enricher.settings import SourceSettings
-from journey_lod_enricher.sources.file_store import (
-    SUFFIX,
-    LoadedFile,
-    compile_records,
-    loaded_paths,
-)
+from journey_lod_enricher.sources import file_store
+from journey_lod_enricher.sources.file_store import LoadedFile
 from journey_lod_enricher.sources.installed import open_terminology
 from journey_lod_enricher.sources.umls import open_umls
 from journey_runtime import Unavailable
@@ -51,7 +47,7 @@ def lookup(
     """
     terms = [term, *more]
     if not all(0 < len(name.strip()) <= LONGEST_NAME for name in terms):
-        raise CommandFailed(f"A term has 1 to {LONGEST_NAME} characters.", CommandFailed.BAD_INPUT)
+        raise BadInput(f"A term has 1 to {LONGEST_NAME} characters.")
     try:
         found = list(zip(terms, asyncio.run(_look_up(terms, type, context)), strict=True))
     except Unavailable as outage:
@@ -78,7 +74,9 @@ def load(path: Path, /, *more: Path, json: AsJson = False) -> None:
         with progress_bars() as bars:
             records = bars.track(known.read(file), description=f"Reading {known.name}")
             try:
-                count = compile_records(records, known.name, folder / _stored_name(file.name))
+                count = file_store.compile_records(
+                    records, known.name, folder / _stored_name(file.name)
+                )
             except UnreadableText as fault:
                 raise _refusal(file, fault) from None
         if not count:
@@ -95,7 +93,7 @@ def unload(name: str, /) -> None:
     stored = _settings().folder / _stored_name(Path(name).name)
     if not stored.is_file():
         message = f"{name} is not loaded. `journey lod-enricher sources` lists what is."
-        raise CommandFailed(message, CommandFailed.BAD_INPUT)
+        raise BadInput(message)
     stored.unlink()
 
 
@@ -104,7 +102,7 @@ def sources(*, json: AsJson = False) -> None:
     """List the files that are loaded."""
     settings = _settings()
     rows = []
-    for path in loaded_paths(settings.folder):
+    for path in file_store.loaded_paths(settings.folder):
         with closing(LoadedFile(path)) as file:
             rows.append({"file": file.name, "format": file.format, "terms": file.records})
     if json:
@@ -121,11 +119,11 @@ def _settings() -> SourceSettings:
 
 
 def _stored_name(name: str) -> str:
-    return name.removesuffix(".gz") + SUFFIX
+    return name.removesuffix(".gz") + file_store.SUFFIX
 
 
-def _refusal(file: Path, cause: object) -> CommandFailed:
-    return CommandFailed(f"{file} was not loaded. {cause}", CommandFailed.BAD_INPUT)
+def _refusal(file: Path, cause: object) -> BadInput:
+    return BadInput(f"{file} was not loaded. {cause}")
 
 
 def _recognised(paths: Sequence[Path]) -> Iterator[tuple[Path, Format]]:

@@ -55,11 +55,8 @@ async def save_network(work: Work, network: Network, packed: bytes) -> None:
     digest = sha256(network.entities.model_dump_json(exclude={"loaded_on"}).encode())
     for column in (network.metaedges, network.sources, network.targets):
         digest.update(column.tobytes())
-    await work.db.execute(
-        """
+    query = """
         INSERT INTO network (id, packed) VALUES ($1, $2)
         ON CONFLICT (institution) DO UPDATE SET id = $1, packed = $2 WHERE network.id <> $1
-        """,
-        derived_id(digest.hexdigest()),
-        packed,
-    )
+    """
+    await work.db.execute(query, derived_id(digest.hexdigest()), packed)

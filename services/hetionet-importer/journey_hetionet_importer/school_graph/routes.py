@@ -8,7 +8,6 @@ from typing import Literal
 from fastapi import UploadFile
 
 from journey_contracts.base import PLATFORM, Model
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.roles import Role
 from journey_hetionet_importer.deps import Deps
 from journey_hetionet_importer.network.files import read_network
@@ -42,7 +41,7 @@ async def load_hetionet(nodes: UploadFile, edges: UploadFile, ctx: Context[Deps]
     packed = await asyncio.to_thread(network.pack)
     async with ctx.runtime.work(PLATFORM, ctx.caller.sub) as work:
         await save_network(work, network, packed)
-        work.publish(ActionAudited(action="hetionet.loaded", target=PLATFORM))
+        work.audit("hetionet.loaded", PLATFORM)
     return await get_hetionet_status(ctx)
 
 
@@ -68,10 +67,8 @@ async def get_hetionet_status(ctx: Context[Deps]) -> HetionetStatus:
     if problem and is_behind:
         status |= {"status": "failed", "message": f"The import failed: {problem}"}
     elif is_running or is_behind or blocks:
-        status |= {
-            "status": "importing",
-            "message": f"Blocks on their way to the graph: {blocks:,}",
-        }
+        message = f"Blocks on their way to the graph: {blocks:,}"
+        status |= {"status": "importing", "message": message}
     return ready.model_copy(update=status)
 
 

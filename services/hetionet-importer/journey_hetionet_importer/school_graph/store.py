@@ -7,7 +7,7 @@ from journey_contracts.base import Model
 from journey_contracts.standard_terms import ConceptGrounded, GroundingStatus
 from journey_hetionet_importer.network.matching import GroundedConcept
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all, fetch_one
+from journey_runtime.postgres import fetch_all, fetch_mapping, fetch_one
 
 
 class LastImport(Model):
@@ -60,16 +60,16 @@ async def entities_of(work: Work, concept: UUID) -> list[str]:
 
 
 async def entities_by_concept(work: Work) -> dict[UUID, list[str]]:
-    rows = await work.db.fetch("SELECT id, entities FROM concepts WHERE entities <> '{}'")
-    return {row["id"]: row["entities"] for row in rows}
+    query = "SELECT id, entities FROM concepts WHERE entities <> '{}'"
+    return await fetch_mapping(work.db, query)
 
 
 async def concepts_by_entity(work: Work, entities: Sequence[str]) -> dict[str, UUID]:
     query = """
-        SELECT id, unnest(entities) AS entity FROM concepts
+        SELECT unnest(entities), id FROM concepts
         WHERE entities <> '{}' AND entities && $1
     """
-    return {row["entity"]: row["id"] for row in await work.db.fetch(query, entities)}
+    return await fetch_mapping(work.db, query, entities)
 
 
 async def save_entities(work: Work, entities: Mapping[UUID, list[str]]) -> None:
@@ -102,7 +102,7 @@ async def end_import(work: Work, number: int, made_from: UUID, entities: int, ed
 
 
 async def sent_digests(work: Work) -> dict[str, int]:
-    return {row["aggregate"]: row["digest"] for row in await work.db.fetch("TABLE blocks")}
+    return await fetch_mapping(work.db, "SELECT aggregate, digest FROM blocks")
 
 
 async def save_digests(work: Work, blocks: Collection[str], digests: Mapping[str, int]) -> None:

@@ -8,7 +8,7 @@ from journey_lod_enricher.lookup.grounding import Grounding
 from journey_lod_enricher.lookup.terminology import DescribedTerm
 
 
-class Stated(Model):
+class TermChoice(Model):
     """A person's choice of term, which outlives every look-up."""
 
     term: DescribedTerm | None
@@ -18,14 +18,14 @@ class Stated(Model):
     """It was chosen in a review task, which stays open to an undo."""
 
 
-class Looked(Grounding):
+class LookupResult(Grounding):
     """The result of a look-up, with what a person needs in order to choose."""
 
     course: UUID
     excerpts: tuple[Excerpt, ...] = ()
 
 
-class Concept(Model):
+class StoredConcept(Model):
     id: UUID
     name: str
     aliases: tuple[str, ...]
@@ -35,8 +35,8 @@ class Concept(Model):
     changes: int
     looked_up: int
     """It is due for a look-up while this differs from `changes`."""
-    grounding: Looked | None
-    stated: Stated | None
+    grounding: LookupResult | None
+    stated: TermChoice | None
 
     @property
     def current_grounding(self) -> Grounding | None:

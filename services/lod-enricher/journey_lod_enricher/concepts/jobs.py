@@ -6,7 +6,7 @@ from datetime import timedelta
 from journey_contracts.concepts import ConceptTeachingChanged
 from journey_contracts.standard_terms import ConceptGrounded
 from journey_lod_enricher.concepts import store
-from journey_lod_enricher.concepts.concept import Concept, Looked, Stated
+from journey_lod_enricher.concepts.concept import LookupResult, StoredConcept, TermChoice
 from journey_lod_enricher.concepts.publish import grounded_event, publish_groundings
 from journey_lod_enricher.deps import Deps
 from journey_lod_enricher.lookup.grounding import ground
@@ -48,9 +48,8 @@ async def ground_concepts(job: GroundConcepts, run: JobRun[Deps]) -> None:
         await run.catch_up(ConceptTeachingChanged, required=False)
         async with run.work() as work:
             due = await store.due(work, _AT_ONCE_WITH_UMLS if run.deps.umls else _AT_ONCE)
-            known = await latest_of_all(
-                work, ConceptTeachingChanged, [concept.id for concept in due]
-            )
+            ids = [concept.id for concept in due]
+            known = await latest_of_all(work, ConceptTeachingChanged, ids)
         if not due:
             return
         teachings = {teaching.concept: teaching for teaching in known}
@@ -59,13 +58,11 @@ async def ground_concepts(job: GroundConcepts, run: JobRun[Deps]) -> None:
         to_publish = []
         with run.deps.terminology(run.runtime) as terminology:
             for concept in due:
-                grounding = await _look_up(
-                    terminology, concept, teachings.get(concept.id), settings
-                )
+                teaching = teachings.get(concept.id)
+                grounding = await _look_up(terminology, concept, teaching, settings)
                 choice = await _describe_again(terminology, concept.stated)
-                updated.append(
-                    concept.model_copy(update={"grounding": grounding, "stated": choice})
-                )
+                changes = {"grounding": grounding, "stated": choice}
+                updated.append(concept.model_copy(update=changes))
                 if concept.grounding or choice or grounding:
                     to_publish.append(concept.id)
                 await asyncio.sleep(0)
@@ -77,10 +74,10 @@ async def ground_concepts(job: GroundConcepts, run: JobRun[Deps]) -> None:
 
 async def _look_up(
     terminology: Terminology,
-    concept: Concept,
+    concept: StoredConcept,
     teaching: ConceptTeachingChanged | None,
     settings: LodSettings,
-) -> Looked | None:
+) -> LookupResult | None:
     if teaching is None:
         # Word of its teaching is still on its way, which is no reason to lose its term.
         return concept.grounding
@@ -88,10 +85,10 @@ async def _look_up(
         return None
     context = " ".join([teaching.definition, *(excerpt.quote for excerpt in teaching.excerpts)])
     grounding = await ground(terminology, concept.name, concept.type, context, concept.aliases)
-    return Looked(**dict(grounding), course=teaching.courses[0], excerpts=teaching.excerpts)
+    return LookupResult(**dict(grounding), course=teaching.courses[0], excerpts=teaching.excerpts)
 
 
-async def _describe_again(terminology: Terminology, choice: Stated | None) -> Stated | None:
+async def _describe_again(terminology: Terminology, choice: TermChoice | None) -> TermChoice | None:
     if choice and choice.term and (record := await terminology.by_code(choice.term.id)):
         return choice.model_copy(update={"term": await terminology.describe(record)})
     return choice

@@ -8,7 +8,7 @@ from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_contracts.reviews import STANDARD_TERM, Choice, Evidence, TaskStated
 from journey_contracts.standard_terms import ConceptGrounded, GroundingStatus, StandardTerm
 from journey_lod_enricher.concepts import store
-from journey_lod_enricher.concepts.concept import Concept
+from journey_lod_enricher.concepts.concept import StoredConcept
 from journey_lod_enricher.lookup.terminology import DescribedTerm
 from journey_runtime import Work
 from journey_runtime.read_models import publish_changed
@@ -32,15 +32,13 @@ async def publish_groundings(work: Work, ids: Collection[UUID]) -> None:
     await restate_tasks(work, {f"term/{concept.id}": tasks_of(concept) for concept in concepts})
 
 
-def grounding_patch(concept: Concept) -> Patch:
+def grounding_patch(concept: StoredConcept) -> Patch:
     aggregate = f"grounding/{concept.id}"
     grounding = concept.current_grounding
     if grounding is None or grounding.term is None:
         return Patch(aggregate=aggregate)
-    proof: dict[str, Property] = {
-        "source": system_of(grounding.term.id),
-        "status": grounding.status,
-    }
+    source = system_of(grounding.term.id)
+    proof: dict[str, Property] = {"source": source, "status": grounding.status}
     if concept.stated:
         proof["stated_by"] = str(concept.stated.by)
     start = Ref("SubConcept", str(concept.id))
@@ -49,7 +47,7 @@ def grounding_patch(concept: Concept) -> Patch:
     return Patch(aggregate=aggregate, edges=(edge,))
 
 
-def tasks_of(concept: Concept) -> list[TaskStated]:
+def tasks_of(concept: StoredConcept) -> list[TaskStated]:
     """The review task in which a person picks its term, if it needs one."""
     lookup = concept.grounding
     if not (concept.stands and lookup):
@@ -80,7 +78,7 @@ def tasks_of(concept: Concept) -> list[TaskStated]:
     return [task]
 
 
-def grounded_event(concept: Concept) -> ConceptGrounded:
+def grounded_event(concept: StoredConcept) -> ConceptGrounded:
     grounding = concept.current_grounding
     term = grounding.term if grounding else None
     return ConceptGrounded(
@@ -112,12 +110,8 @@ async def _project_terms(work: Work, terms: Collection[DescribedTerm]) -> None:
             for end in same
         ]
         patches.append(Patch(aggregate=f"term/{term.id}", nodes=(node,), edges=tuple(edges)))
-        patches += [
-            Patch(
-                aggregate=f"term/{end.id}",
-                nodes=(Node(ref=end, properties={"system": system_of(end.id)}),),
-            )
-            for end in same
-            if end.id not in taken
-        ]
+        for end in same:
+            if end.id not in taken:
+                bare = Node(ref=end, properties={"system": system_of(end.id)})
+                patches.append(Patch(aggregate=f"term/{end.id}", nodes=(bare,)))
     await work.project_changed(patches)

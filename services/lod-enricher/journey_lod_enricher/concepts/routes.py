@@ -4,19 +4,13 @@ from uuid import UUID
 from fastapi import Query
 
 from journey_contracts.base import Name, Note
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.concepts import ConceptType
 from journey_contracts.standard_terms import ConceptRelated, GroundingStatus
-from journey_lod_enricher.concepts import store
-from journey_lod_enricher.concepts.concept import Concept, Stated
+from journey_lod_enricher.concepts import schemas, store
+from journey_lod_enricher.concepts.concept import StoredConcept, TermChoice
 from journey_lod_enricher.concepts.jobs import GroundConcepts, queue_grounding
 from journey_lod_enricher.concepts.publish import grounded_event, publish_groundings
-from journey_lod_enricher.concepts.schemas import (
-    ChosenTerm,
-    ConceptBrief,
-    ConceptTerm,
-    GroundingProgress,
-)
+from journey_lod_enricher.concepts.schemas import ConceptTerm
 from journey_lod_enricher.deps import Deps
 from journey_lod_enricher.lookup.grounding import Grounding, ground
 from journey_runtime import Problem, found
@@ -45,7 +39,7 @@ async def get_term(concept: UUID, ctx: Context) -> ConceptTerm:
 
 @routes.put("/v1/concepts/{concept}/term", STAFF)
 async def choose_term(
-    concept: UUID, body: ChosenTerm, ctx: ConditionalContext[Deps]
+    concept: UUID, body: schemas.ChosenTerm, ctx: ConditionalContext[Deps]
 ) -> ConceptTerm:
     """It outlives every later look-up."""
     await require_concept(ctx, concept)
@@ -55,7 +49,7 @@ async def choose_term(
             if (record := await terminology.by_code(body.term)) is None:
                 raise Problem(422, "unknown-term", "No vocabulary has that term. Choose another.")
             term = await terminology.describe(record, remotely=False)
-    return await _save_choice(ctx, concept, Stated(term=term, by=UUID(ctx.caller.sub)))
+    return await _save_choice(ctx, concept, TermChoice(term=term, by=UUID(ctx.caller.sub)))
 
 
 @routes.delete("/v1/concepts/{concept}/term", STAFF)
@@ -66,7 +60,7 @@ async def forget_chosen_term(concept: UUID, ctx: ConditionalContext) -> ConceptT
 
 
 @routes.get("/v1/concepts/{concept}/brief", STAFF)
-async def get_brief(concept: UUID, ctx: Context) -> ConceptBrief:
+async def get_brief(concept: UUID, ctx: Context) -> schemas.ConceptBrief:
     """About 200 tokens from its definition, its parents and its Hetionet relations."""
     teaching = await require_concept(ctx, concept)
     async with ctx.work() as work:
@@ -74,7 +68,7 @@ async def get_brief(concept: UUID, ctx: Context) -> ConceptBrief:
         related = await latest(work, ConceptRelated, concept)
     relations = related.relations if related else ()
     text = concept_brief(stored.name, teaching.definition, grounded_event(stored), relations)
-    return ConceptBrief(concept=concept, text=text)
+    return schemas.ConceptBrief(concept=concept, text=text)
 
 
 @routes.get("/v1/lookups", STAFF)
@@ -89,13 +83,13 @@ async def look_term_up(
 
 
 @routes.get("/v1/groundings", ADMIN)
-async def get_grounding_progress(ctx: Context[Deps]) -> GroundingProgress:
+async def get_grounding_progress(ctx: Context[Deps]) -> schemas.GroundingProgress:
     async with ctx.work() as work:
         counts = await store.count_by_status(work)
         _, problem = await job_status(work, GroundConcepts)
     with ctx.deps.terminology(ctx.runtime) as terminology:
         loaded = [file.name for file in terminology.loaded]
-    return GroundingProgress(
+    return schemas.GroundingProgress(
         concepts={status: counts.get(status, 0) for status in GroundingStatus},
         problem=problem if counts.get("waiting") else None,
         umls=ctx.deps.umls is not None,
@@ -103,7 +97,7 @@ async def get_grounding_progress(ctx: Context[Deps]) -> GroundingProgress:
     )
 
 
-def _term_view(concept: Concept | None) -> ConceptTerm:
+def _term_view(concept: StoredConcept | None) -> ConceptTerm:
     is_current = concept is not None and concept.changes == concept.looked_up
     if concept and (grounding := concept.current_grounding):
         by = concept.stated.by if concept.stated else None
@@ -113,7 +107,7 @@ def _term_view(concept: Concept | None) -> ConceptTerm:
 
 
 async def _save_choice(
-    ctx: ConditionalRequestContext, concept: UUID, stated: Stated | None
+    ctx: ConditionalRequestContext, concept: UUID, stated: TermChoice | None
 ) -> ConceptTerm:
     async with ctx.work() as work:
         await store.lock_concepts(work)
@@ -124,7 +118,5 @@ async def _save_choice(
         await publish_groundings(work, [concept])
         action = "standard_term.chosen" if stated else "standard_term.forgotten"
         detail = f"{stated.term.name} ({stated.term.id})" if stated and stated.term else None
-        work.publish(
-            ActionAudited(action=action, target=concept, target_name=stored.name, detail=detail)
-        )
+        work.audit(action, concept, stored.name, detail=detail)
         return _term_view(await store.get(work, concept))

@@ -4,32 +4,32 @@ from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from journey_contracts.concepts import ConceptChanged
-from journey_lod_enricher.concepts.concept import Concept, Stated
+from journey_lod_enricher.concepts.concept import StoredConcept, TermChoice
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all, fetch_one
+from journey_runtime.postgres import fetch_all, fetch_column, fetch_mapping, fetch_one
 
 
 async def lock_concepts(work: Work) -> None:
     await work.lock("concepts")
 
 
-async def get(work: Work, concept: UUID) -> Concept | None:
-    return await fetch_one(work.db, Concept, "SELECT * FROM concepts WHERE id = $1", concept)
+async def get(work: Work, concept: UUID) -> StoredConcept | None:
+    return await fetch_one(work.db, StoredConcept, "SELECT * FROM concepts WHERE id = $1", concept)
 
 
-async def concepts(work: Work, ids: Collection[UUID]) -> list[Concept]:
+async def concepts(work: Work, ids: Collection[UUID]) -> list[StoredConcept]:
     query = "SELECT * FROM concepts WHERE id = ANY($1)"
-    return await fetch_all(work.db, Concept, query, list(ids))
+    return await fetch_all(work.db, StoredConcept, query, list(ids))
 
 
-async def grounded(work: Work) -> list[Concept]:
+async def grounded(work: Work) -> list[StoredConcept]:
     query = "SELECT * FROM concepts WHERE grounding IS NOT NULL OR stated IS NOT NULL"
-    return await fetch_all(work.db, Concept, query)
+    return await fetch_all(work.db, StoredConcept, query)
 
 
-async def due(work: Work, most: int) -> list[Concept]:
+async def due(work: Work, most: int) -> list[StoredConcept]:
     query = "SELECT * FROM concepts WHERE changes <> looked_up ORDER BY id LIMIT $1"
-    return await fetch_all(work.db, Concept, query, most)
+    return await fetch_all(work.db, StoredConcept, query, most)
 
 
 async def count_by_status(work: Work) -> dict[str, int]:
@@ -40,12 +40,11 @@ async def count_by_status(work: Work) -> dict[str, int]:
                     ELSE grounding ->> 'status' END AS status, count(*)
         FROM concepts WHERE stands GROUP BY status
     """
-    return {row["status"]: row["count"] for row in await work.db.fetch(query)}
+    return await fetch_mapping(work.db, query)
 
 
 async def save_changes(work: Work, changes: Sequence[ConceptChanged]) -> None:
-    await work.db.execute(
-        """
+    query = """
         INSERT INTO concepts AS old (id, version, name, aliases, type, stands)
         SELECT DISTINCT ON (id) id, version, name, aliases, type, stands
         FROM jsonb_populate_recordset(NULL::concepts, $1) ORDER BY id, version DESC
@@ -53,19 +52,15 @@ async def save_changes(work: Work, changes: Sequence[ConceptChanged]) -> None:
         SET version = excluded.version, name = excluded.name, aliases = excluded.aliases,
             type = excluded.type, stands = excluded.stands, changes = old.changes + 1
         WHERE old.version < excluded.version
-        """,
-        [
-            {
-                "id": change.concept,
-                "stands": not (change.gone or change.merged_into),
-                **dict(change),
-            }
-            for change in changes
-        ],
-    )
+    """
+    rows = [
+        dict(change, id=change.concept, stands=not (change.gone or change.merged_into))
+        for change in changes
+    ]
+    await work.db.execute(query, rows)
 
 
-async def save_lookups(work: Work, concepts: Sequence[Concept], sources: str) -> None:
+async def save_lookups(work: Work, concepts: Sequence[StoredConcept], sources: str) -> None:
     """One that has changed since it was read is passed over, and is still due."""
     await work.db.executemany(
         """
@@ -79,7 +74,7 @@ async def save_lookups(work: Work, concepts: Sequence[Concept], sources: str) ->
     )
 
 
-async def save_choice(work: Work, concept: UUID, choice: Stated | None) -> None:
+async def save_choice(work: Work, concept: UUID, choice: TermChoice | None) -> None:
     """It becomes due, because the chosen term was described without UMLS."""
     query = "UPDATE concepts SET stated = $2, changes = changes + 1 WHERE id = $1"
     await work.db.execute(query, concept, choice)
@@ -125,5 +120,4 @@ async def add_terms(work: Work, ids: Sequence[str]) -> None:
 
 async def terms_among(work: Work, codes: Sequence[str]) -> set[str]:
     """Those that some concept has had as its own term."""
-    rows = await work.db.fetch("SELECT id FROM terms WHERE id = ANY($1)", codes)
-    return {row["id"] for row in rows}
+    return set(await fetch_column(work.db, "SELECT id FROM terms WHERE id = ANY($1)", codes))

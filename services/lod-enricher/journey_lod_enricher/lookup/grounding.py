@@ -8,16 +8,10 @@ from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptType
 from journey_contracts.standard_terms import GroundingStatus
 from journey_lod_enricher.kinds import fits
+from journey_lod_enricher.lookup import rewordings
 from journey_lod_enricher.lookup.context_match import PassageContext, is_worded_like
-from journey_lod_enricher.lookup.rewordings import (
-    defined_in,
-    long_forms,
-    one_word_apart,
-    rewordings,
-    with_initials,
-)
 from journey_lod_enricher.lookup.terminology import DescribedTerm, Terminology
-from journey_lod_enricher.sources.source import Match, Record
+from journey_lod_enricher.sources.source import NameMatch, TermRecord
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold, is_abbreviation
 
@@ -41,7 +35,7 @@ class Grounding(Model):
 class _Choice(NamedTuple):
     status: GroundingStatus
     reason: str
-    ranked: Sequence[Record]
+    ranked: Sequence[TermRecord]
 
 
 async def ground(
@@ -84,13 +78,12 @@ class _Chooser:
         if choice := await self._loosely(aliases):
             return choice
         if exact:
-            reason = (
-                f"The terms with this name are of another type than {self.type.replace('_', ' ')}."
-            )
+            wanted = self.type.replace("_", " ")
+            reason = f"The terms with this name are of another type than {wanted}."
             return _Choice(GroundingStatus.AMBIGUOUS, reason, [record for record, _ in exact])
         return _Choice(GroundingStatus.UNMAPPABLE, "No source has a term with this name.", ())
 
-    async def _unless_reworded(self, exact: Sequence[Match], aliases: Sequence[str]) -> _Choice:
+    async def _unless_reworded(self, exact: Sequence[NameMatch], aliases: Sequence[str]) -> _Choice:
         """Outside MeSH, even an "exact" synonym may be the name of something else."""
         choice = self._among_exact(exact)
         vocabulary = self.terminology.starter.vocabulary
@@ -107,7 +100,7 @@ class _Chooser:
             return choice
         return self._by_context(_first(loose.ranked[0], choice.ranked), {})
 
-    def _among_exact(self, matches: Sequence[Match]) -> _Choice:
+    def _among_exact(self, matches: Sequence[NameMatch]) -> _Choice:
         records = [record for record, _ in sorted(matches, key=lambda match: not match.firm)]
         firm = [record for record, is_firm in matches if is_firm]
         firm = [record for record in firm if not self._is_outside_medicine(record)] or firm
@@ -124,7 +117,7 @@ class _Chooser:
 
     async def _as_abbreviation(self, aliases: Sequence[str]) -> _Choice | None:
         """No vocabulary lists all that one stands for, so a lone match proves little."""
-        spelt = [defined_in(self.context.text, self.name)]
+        spelt = [rewordings.defined_in(self.context.text, self.name)]
         spelt += [alias for alias in aliases if not is_abbreviation(alias)]
         if long := next(filter(None, spelt), None):
             chooser = _Chooser(self.terminology, long, self.type, self.context)
@@ -136,14 +129,14 @@ class _Chooser:
         records = {record.id: record for record, _ in listed}
         prior = {record.id: 1.0 if firm else 0.5 for record, firm in listed}
         vocabulary = self.terminology.starter.vocabulary
-        for long in long_forms(self.name, vocabulary):
+        for long in rewordings.long_forms(self.name, vocabulary):
             meant = self._fitting(await self._named_any([long]))
             # A meaning that has no term still competes with those that have one.
             alike = (term for term, _ in listed if is_worded_like(long, term))
-            record = _firmest(meant) or next(alike, Record("", long))
+            record = _firmest(meant) or next(alike, TermRecord("", long))
             records.setdefault(record.id or long, record)
             prior[record.id or long] = prior.get(record.id or long, 0) + 1
-        in_context = await self._named_any(with_initials(self.context.text, self.name))
+        in_context = await self._named_any(rewordings.with_initials(self.context.text, self.name))
         for record, firm in self._fitting(in_context):
             records.setdefault(record.id, record)
             prior[record.id] = prior.get(record.id, 0) + firm
@@ -164,15 +157,12 @@ class _Chooser:
         vocabulary = self.terminology.starter.vocabulary
         text = self.context.text
         ways = (
-            ("It is another way to write", rewordings(self.name, text, vocabulary)),
+            ("It is another way to write", rewordings.other_wordings(self.name, text, vocabulary)),
             ("A passage also calls it", (alias for alias in aliases if not is_abbreviation(alias))),
-            ("It is one word from", one_word_apart(self.name, vocabulary)),
+            ("It is one word from", rewordings.one_word_apart(self.name, vocabulary)),
         )
         for how, names in ways:
-            matches = self._fitting(await self._named_any(names))
-            records = [record for record, firm in matches if firm] or [
-                record for record, _ in matches
-            ]
+            records = _firm_or_all(self._fitting(await self._named_any(names)))
             if len(records) == 1 and not self._is_outside_medicine(records[0]):
                 reason = f"{how} a name of {records[0].name}."
                 return _Choice(GroundingStatus.INFERRED, reason, records)
@@ -181,7 +171,7 @@ class _Chooser:
         return None
 
     def _by_context(
-        self, records: Sequence[Record], prior: dict[str, float], least: float = 0
+        self, records: Sequence[TermRecord], prior: dict[str, float], least: float = 0
     ) -> _Choice:
         scores = [
             self.context.support(record) + prior.get(record.id or record.name, 0)
@@ -196,24 +186,21 @@ class _Chooser:
         reason = "It can mean other things, and the context does not settle which."
         return _Choice(GroundingStatus.AMBIGUOUS, reason, real)
 
-    async def _named_any(self, names: Iterable[str]) -> list[Match]:
+    async def _named_any(self, names: Iterable[str]) -> list[NameMatch]:
         matches = [match for name in names for match in await self.terminology.named(name)]
-        return list(
-            {
-                match.record.id: match for match in sorted(matches, key=lambda match: match.firm)
-            }.values()
-        )
+        matches.sort(key=lambda match: match.firm)
+        return list({match.record.id: match for match in matches}.values())
 
-    def _fitting(self, matches: Iterable[Match]) -> list[Match]:
+    def _fitting(self, matches: Iterable[NameMatch]) -> list[NameMatch]:
         return [match for match in matches if fits(self.type, match.record.kind)]
 
-    def _is_plausible(self, record: Record) -> bool:
+    def _is_plausible(self, record: TermRecord) -> bool:
         """Ontologies list a disease's organ among its names: "SA node" for a sick sinus."""
         head = self.terminology.starter.vocabulary.kind_by_head(self.name)
         is_agreed = head is None or fits(head.concept_type, record.kind)
         return is_agreed and (len(self.name) >= _SHORTEST_RELATED or head is not None)
 
-    def _is_outside_medicine(self, record: Record) -> bool:
+    def _is_outside_medicine(self, record: TermRecord) -> bool:
         term = self.terminology.starter.vocabulary.term(record.id)
         trees = term.trees if term and record.kind is Kind.OTHER else ()
         is_physics = any(number.startswith("G01") for number in trees)
@@ -222,11 +209,15 @@ class _Chooser:
         return bool(trees) and all(number.startswith(_OUTSIDE_MEDICINE) for number in trees)
 
 
-def _firmest(matches: Sequence[Match]) -> Record | None:
-    records = [record for record, firm in matches if firm] or [record for record, _ in matches]
+def _firm_or_all(matches: Sequence[NameMatch]) -> list[TermRecord]:
+    return [record for record, firm in matches if firm] or [record for record, _ in matches]
+
+
+def _firmest(matches: Sequence[NameMatch]) -> TermRecord | None:
+    records = _firm_or_all(matches)
     records = [record for record in records if record.id.startswith("MESH:D")] or records
     return records[0] if len(records) == 1 else None
 
 
-def _first(record: Record, records: Sequence[Record]) -> list[Record]:
+def _first(record: TermRecord, records: Sequence[TermRecord]) -> list[TermRecord]:
     return [record, *(other for other in records if other.id != record.id)]

@@ -34,7 +34,7 @@ def long_forms(abbreviation: str, vocabulary: Vocabulary) -> list[str]:
     return [_BRACKETED.sub("", long) for long in longs]
 
 
-def rewordings(name: str, context: str, vocabulary: Vocabulary) -> Iterator[str]:
+def other_wordings(name: str, context: str, vocabulary: Vocabulary) -> Iterator[str]:
     """Each says the same as the name, if it is the name of anything."""
     plain = _ARTICLE.sub("", _BRACKETED.sub("", name)).strip()
     if plain != name:

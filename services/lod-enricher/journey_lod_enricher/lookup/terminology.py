@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from journey_contracts.standard_terms import StandardTerm
 from journey_lod_enricher.kinds import may_be_one
 from journey_lod_enricher.sources.file_store import LoadedFile
-from journey_lod_enricher.sources.source import Match, Record, Source
+from journey_lod_enricher.sources.source import NameMatch, TermRecord, TermSource
 from journey_lod_enricher.sources.starter import Starter
 from journey_terminology.codes import SYSTEMS, preference, system_of, value_of
 from journey_terminology.kinds import Kind
@@ -27,12 +27,13 @@ class DescribedTerm(StandardTerm):
 class Terminology:
     starter: Starter
     loaded: Sequence[LoadedFile] = ()
-    remote: Source | None = None
+    remote: TermSource | None = None
 
-    async def named(self, text: str, *, remotely: bool = False) -> list[Match]:
+    async def named(self, text: str, *, remotely: bool = False) -> list[NameMatch]:
         """One match for each idea, under that idea's own id."""
-        sources: Iterable[Source | None] = [self.remote] if remotely else self._local
-        matches: dict[str, Match] = {}
+        local: list[TermSource] = [self.starter, *self.loaded]
+        sources = [self.remote] if remotely else local
+        matches: dict[str, NameMatch] = {}
         is_settled = False
         for source in filter(None, sources):
             for record, is_exact in await source.named(text):
@@ -40,45 +41,38 @@ class Terminology:
                 firm = is_exact and (source is self.starter or not is_settled)
                 is_settled |= firm and source is self.starter
                 canonical = record if source is self.starter else await self._canonical(record)
-                twin = next(
-                    (other for other, _ in matches.values() if _are_twins(other, canonical)), None
-                )
+                twins = (other for other, _ in matches.values() if _are_twins(other, canonical))
+                twin = next(twins, None)
                 if twin and twin.id != canonical.id:
                     canonical = min(twin, canonical, key=lambda candidate: preference(candidate.id))
                     firm |= matches.pop(twin.id).firm
-                earlier = matches.get(canonical.id, Match(canonical, firm))
-                matches[canonical.id] = Match(earlier.record, firm or earlier.firm)
+                earlier = matches.get(canonical.id, NameMatch(canonical, firm))
+                matches[canonical.id] = NameMatch(earlier.record, firm or earlier.firm)
         return list(matches.values())
 
-    async def by_code(self, code: str) -> Record | None:
+    async def by_code(self, code: str) -> TermRecord | None:
         records = [self.starter.by_code(code), *(file.by_code(code) for file in self.loaded)]
         record = next((record for record in records if record and record.name), None)
         return await self._canonical(record) if record else None
 
-    async def describe(self, term: Record, *, remotely: bool = True) -> DescribedTerm:
+    async def describe(self, term: TermRecord, *, remotely: bool = True) -> DescribedTerm:
         """With what every source says of it. It does not depend on the name that found it."""
-        records = [
-            self._without_foreign_codes(term, record)
-            for record in (term, *await self.starter.about(term, ()))
-        ]
-        own_codes = filter(
-            self.starter.vocabulary.coded, (code for record in records for code in record.codes)
-        )
-        settled = [Record(code) for code in own_codes]
+        records = self._with_own_codes(term, [term, *await self.starter.about(term, ())])
+        cited = (code for record in records for code in record.codes)
+        settled = [TermRecord(code) for code in cited if self.starter.vocabulary.coded(code)]
         waiting = list(self.loaded)
         # One table leads to another: from MeSH to DrugCentral, and from there to DrugBank.
         for _ in range(2):
             for source in list(waiting):
                 if found := await source.about(term, _agreed_codes(term, records, settled)):
-                    records += [self._without_foreign_codes(term, record) for record in found]
+                    records += self._with_own_codes(term, found)
                     waiting.remove(source)
         if self.remote and remotely:
             # It is the authority on CUIs and on the codes of its licensed sources.
             found = await self.remote.about(term, _agreed_codes(term, records, settled))
-            settled[:0] = (
-                within := [self._without_foreign_codes(term, record) for record in found]
-            )
-            records += within
+            found = self._with_own_codes(term, found)
+            settled = found + settled
+            records += found
         codes = _agreed_codes(term, records, settled)
         others = defaultdict(list)
         for code in sorted({code for record in records for code in _codes(record)} - {*codes}):
@@ -90,22 +84,19 @@ class Terminology:
             other_ids={system: tuple(values) for system, values in others.items()},
             kind=term.kind,
             definition=next((record.definition for record in records if record.definition), ""),
-            parents=tuple(
-                term.parents or next((record.parents for record in records if record.parents), ())
-            ),
+            parents=tuple(next((record.parents for record in records if record.parents), ())),
         )
 
-    def _without_foreign_codes(self, term: Record, record: Record) -> Record:
+    def _with_own_codes(self, term: TermRecord, records: Iterable[TermRecord]) -> list[TermRecord]:
         """Without other terms' codes: tables link a kind to its class, and an organ to its ills."""
-        owners = {code: self.starter.vocabulary.coded(code) for code in record.codes}
-        codes = [code for code, owner in owners.items() if not owner or owner.id == term.id]
-        return record._replace(codes=codes)
 
-    @property
-    def _local(self) -> list[Source]:
-        return [self.starter, *self.loaded]
+        def is_own(code: str) -> bool:
+            owner = self.starter.vocabulary.coded(code)
+            return owner is None or owner.id == term.id
 
-    async def _canonical(self, record: Record) -> Record:
+        return [record._replace(codes=list(filter(is_own, record.codes))) for record in records]
+
+    async def _canonical(self, record: TermRecord) -> TermRecord:
         """The starter's term for it, or else itself under its most open code."""
         if known := self.starter.by_code(record.id):
             return known
@@ -129,13 +120,13 @@ class Terminology:
         return record._replace(id=best, codes=[*record.codes, record.id])
 
 
-def _are_twins(first: Record, other: Record) -> bool:
+def _are_twins(first: TermRecord, other: TermRecord) -> bool:
     """Two loaded files' records of one idea that the starter lacks."""
     is_alike = fold(first.name) == fold(other.name) and may_be_one(first.kind, other.kind)
     return is_alike and system_of(first.id) != system_of(other.id)
 
 
-def _codes(record: Record) -> list[str]:
+def _codes(record: TermRecord) -> list[str]:
     return [
         code for code in dict.fromkeys([record.id, *record.codes]) if system_of(code) in SYSTEMS
     ]
@@ -147,7 +138,7 @@ def _sole_codes(codes: Sequence[str]) -> list[str]:
 
 
 def _agreed_codes(
-    term: Record, records: Sequence[Record], settled: Sequence[Record] = ()
+    term: TermRecord, records: Sequence[TermRecord], settled: Sequence[TermRecord] = ()
 ) -> list[str]:
     """One code for each system. Each record has one vote there, to share among its codes."""
     votes: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))

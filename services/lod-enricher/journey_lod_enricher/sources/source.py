@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 from journey_terminology.kinds import Kind
 
 
-class Record(NamedTuple):
+class TermRecord(NamedTuple):
     """An idea as one source has it."""
 
     id: str
@@ -20,17 +20,17 @@ class Record(NamedTuple):
     """Their names when a source gives them out, and their ids when a file is read."""
 
 
-class Match(NamedTuple):
-    record: Record
+class NameMatch(NamedTuple):
+    record: TermRecord
     firm: bool
     """The text is its own name, or a synonym that means exactly the same."""
 
 
-class Source(Protocol):
+class TermSource(Protocol):
     """A source that can't answer now raises Unavailable. It never answers "nothing" instead."""
 
-    async def named(self, text: str) -> list[Match]:
+    async def named(self, text: str) -> list[NameMatch]:
         """Those with this whole name or synonym."""
 
-    async def about(self, term: Record, codes: Collection[str]) -> list[Record]:
+    async def about(self, term: TermRecord, codes: Collection[str]) -> list[TermRecord]:
         """Its records of the term, whose codes are known to be these."""

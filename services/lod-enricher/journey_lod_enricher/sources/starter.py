@@ -1,7 +1,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from journey_lod_enricher.sources.source import Match, Record
+from journey_lod_enricher.sources.source import NameMatch, TermRecord
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold
 from journey_terminology.vocabulary_store import Term, Vocabulary
@@ -11,36 +11,36 @@ class Starter:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
 
-    async def named(self, text: str) -> list[Match]:
+    async def named(self, text: str) -> list[NameMatch]:
         return [
-            Match(self.record(term), self._is_firm(text, term))
+            NameMatch(self.record(term), self._is_firm(text, term))
             for term in self.vocabulary.candidates(text)
         ]
 
-    async def about(self, term: Record, codes: Collection[str]) -> list[Record]:
+    async def about(self, term: TermRecord, codes: Collection[str]) -> list[TermRecord]:
         vouched: dict[str, list[str]] = defaultdict(list)
         for voucher, code in self.vocabulary.codes_of(term.id):
             vouched[voucher].append(code)
-        return [Record(term.id, codes=vouched_codes) for vouched_codes in vouched.values()]
+        return [TermRecord(term.id, codes=vouched_codes) for vouched_codes in vouched.values()]
 
-    def by_code(self, code: str) -> Record | None:
+    def by_code(self, code: str) -> TermRecord | None:
         term = self.vocabulary.coded(code)
         return self.record(term) if term else self.gene(code)
 
-    def gene(self, symbol_or_code: str) -> Record | None:
+    def gene(self, symbol_or_code: str) -> TermRecord | None:
         """MeSH's descriptor of its protein, if there is one, and else the gene itself."""
         if (gene := self.vocabulary.gene(symbol_or_code)) is None:
             return None
         if protein := self.vocabulary.coded(gene.hgnc):
             return self.record(protein)
-        return Record(gene.hgnc, gene.symbol, Kind.GENE, [gene.name], codes=[gene.ncbi])
+        return TermRecord(gene.hgnc, gene.symbol, Kind.GENE, [gene.name], codes=[gene.ncbi])
 
-    def record(self, term: Term) -> Record:
+    def record(self, term: Term) -> TermRecord:
         above = self.vocabulary.parents(term.id) + self.vocabulary.classes(term.id)
         # A drug's classes say more than its chemistry.
         above.sort(key=lambda parent: (parent.kind is not Kind.DRUG_CLASS, not parent.trees))
         parents = {fold(parent.name): parent.name for parent in above}
-        return Record(
+        return TermRecord(
             term.id,
             term.name,
             term.kind,
