@@ -2,12 +2,14 @@
 
 import zipfile
 import zlib
+from lzma import LZMAError
 from typing import IO
 
 ZIP = b"PK\x03\x04"
 _ENCRYPTED_FLAG = 1
 # RuntimeError stands for a password, and for a kind of compression that Python lacks.
-_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+# OSError is how damaged bzip2 data fails.
+_FAULTS = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, OSError, RuntimeError, ValueError)
 
 
 class DamagedZip(ValueError):

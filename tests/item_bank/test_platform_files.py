@@ -9,6 +9,7 @@ import pytest
 
 from journey_contracts.rich_text import Formula, Table, inlines, placed_images
 from journey_item_bank.formats.detection import read_items
+from journey_item_bank.formats.entries import UnreadableItems
 from journey_item_bank.formats.export_formats import EXPORTS
 from tests.harness.questions import png
 
@@ -419,3 +420,17 @@ def test_an_item_with_endless_feedback_is_skipped_and_the_others_are_read():
         "It has more than 200 texts of feedback."
     ]
     assert [entry.id for entry in file.entries] == ["2"]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+@pytest.mark.parametrize("name", ["quiz.xml", "xl/workbook.xml"])
+def test_a_damaged_zip_is_refused_however_it_was_compressed(method, name):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w", method) as archive:
+        archive.writestr(name, f"<quiz>{CASE}</quiz>")
+    data = bytearray(saved.getvalue())
+    inside = data.index(name.encode()) + len(name) + 9
+    data[inside : inside + 8] = b"\xff" * 8
+
+    with pytest.raises(UnreadableItems, match="damaged"):
+        read_items(bytes(data))
