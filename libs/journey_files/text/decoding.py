@@ -31,7 +31,10 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded | None:
-    """None for binary data and for text in another encoding, as a garbled dose could do harm."""
+    """None for binary data, and for text that would plainly be garbled.
+
+    Another encoding of one byte to a letter may pass for Windows-1252, with some letters wrong.
+    """
     # With no sample to rate, it takes the first that fits. Rating turns "37 °C" into "37 Â°C".
     match = from_bytes(
         data,
