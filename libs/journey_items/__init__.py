@@ -1,1 +1,1 @@
-"""The 30 rules for single-best-answer questions."""
+"""What generation and item-bank both do to a question: check, edit, tag and align it."""

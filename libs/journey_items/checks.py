@@ -8,13 +8,7 @@ from journey_items.parsed_item import ParsedItem
 from journey_items.rules import DUPLICATE_RULE, judged_by
 from journey_terminology.vocabulary_store import Vocabulary
 
-_CHECKS = (
-    *stems.CHECKS,
-    *options.CHECKS,
-    *numbers.CHECKS,
-    *cues.CHECKS,
-    *clinical.CHECKS,
-)
+_CHECKS = (*stems.CHECKS, *options.CHECKS, *numbers.CHECKS, *cues.CHECKS, *clinical.CHECKS)
 
 
 def check_item(item: ItemText, vocabulary: Vocabulary, design: Design | None = None) -> Appraisal:

@@ -36,12 +36,12 @@ class _Difference:
     def __init__(self, before: ItemText, after: ItemText) -> None:
         # Marking a first key changes nothing that was said of an option.
         self._has_keys = bool(before.keyed)
-        old = [self.identity(option) for option in before.options]
+        self.earlier = [self.identity(option) for option in before.options]
         new = [self.identity(option) for option in after.options]
         self.key_changed = any(self.identity(key) not in new for key in before.keyed)
         self._letters = {
             LETTERS[place]
-            for place, identity in enumerate(old)
+            for place, identity in enumerate(self.earlier)
             if place >= len(new) or new[place] != identity
         }
         remaining = {_comparable(option.text) for option in after.options}
@@ -107,9 +107,7 @@ def _explained(
         lost_its_key = field == "evidence_rule" and difference.key_changed
         is_of_another = identity not in written_for or difference.is_named_in([text])
         # Options share their few categories of misconception, so one may be chosen afresh.
-        is_chosen = field == "misconception" and identity in map(
-            difference.identity, before.options
-        )
+        is_chosen = field == "misconception" and identity in difference.earlier
         if written_for and (is_of_another or lost_its_key) and not is_chosen:
             changes |= _BLANKS[field]
     return option.model_copy(update=changes)

@@ -9,8 +9,8 @@ from journey_files.formulas import (
     formula_from_mathml,
     math_latex,
     mathml,
-    text_latex,
 )
+from journey_files.formulas.from_mathml import text_latex
 
 ELEMENTS = {
     *("math", "semantics", "annotation", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mstyle"),

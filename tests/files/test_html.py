@@ -40,8 +40,8 @@ def spanning(cell):
     return " ".join(part.text for part in paragraphs(cell.blocks)), cell.columns, cell.rows
 
 
-def content(source, **options):
-    blocks = read_html(source, **options).blocks
+def content(source, fetch=None):
+    blocks = read_html(source, fetch).blocks
     return [inline for paragraph in paragraphs(blocks) for inline in paragraph.content]
 
 
@@ -340,14 +340,14 @@ def test_what_is_not_read_is_named_in_its_place(thing, named):
     assert named in reasons(f"See {thing} this")[0]
 
 
-def test_an_xml_element_is_read_without_its_tail_or_the_tags_to_omit():
+def test_an_xml_element_is_read_without_its_tail():
     item = etree.fromstring(
         '<item xmlns="urn:qti"><body>Over <math xmlns="http://www.w3.org/1998/Math/MathML">'
-        "<mroot><mi>RR</mi><mn>3</mn></mroot></math><!-- c -->?<feedbackInline>Yes</feedbackInline>"
+        "<mroot><mi>RR</mi><mn>3</mn></mroot></math><!-- c -->?"
         '<object type="image/png" data="a.png">Curve</object></body>tail</item>'
     )
     before = etree.tostring(item)
-    assert content(item[0], omit=["feedbackInline"]) == [
+    assert content(item[0]) == [
         Text("Over "),
         Formula(latex=r"\sqrt[3]{\mathrm{RR}}", text="∛(RR)"),
         Text("?"),

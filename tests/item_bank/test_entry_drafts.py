@@ -85,7 +85,7 @@ def test_a_shared_case_is_the_vignette_of_each_question_with_its_remarks():
 def test_options_in_columns_read_as_plain_text_too():
     draft = EntryDraft(ItemFile(), "question 1")
     draft.stem, draft.option_columns = "Which pattern?", ["TSH", "Free T4"]
-    draft.add_option_row(["↑", [paragraph("↓")]], correct=True)
+    draft.add_option_row(["↑", [paragraph("↓")]])
     draft.finish()
     (option,) = draft.file.entries[0].item.options
     assert (option.text, option.cells) == ("TSH: ↑; Free T4: ↓", ("↑", "↓"))

@@ -65,8 +65,6 @@ class Paragraph:
     """Its spaces and line breaks count."""
     style_name: str = ""
     """Its paragraph style in Word, such as "caption". A note's is "footnote text"."""
-    indent: int = 0
-    """From the left margin, in twentieths of a point."""
 
     @property
     def text(self) -> str:
@@ -124,6 +122,15 @@ def paragraphs(blocks: Iterable[Block]) -> Iterator[Paragraph]:
         else:
             for row in block.rows:
                 yield from paragraphs(inner for cell in row for inner in cell.blocks)
+
+
+def inlines(blocks: Iterable[Block]) -> Iterator[Inline]:
+    return (inline for paragraph in paragraphs(blocks) for inline in paragraph.content)
+
+
+def has_content(content: Iterable[Inline]) -> bool:
+    """Whether there is more than blank space."""
+    return any(not isinstance(inline, Text) or inline.text.strip() for inline in content)
 
 
 def _script(inline: Text | Formula) -> Script | None:

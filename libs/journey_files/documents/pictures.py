@@ -72,10 +72,8 @@ def shown_picture(data: bytes, frame: PictureFrame = UNCROPPED) -> bytes | None:
     if (shown := as_shown(image, frame)) is None:
         return None
     shown.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-    if (
-        image.format not in ("JPEG", "MPO")
-        and len(png := encoded(shown, "PNG")) <= _LARGEST_PNG_BYTES
-    ):
+    is_photograph = image.format in ("JPEG", "MPO")
+    if not is_photograph and len(png := encoded(shown, "PNG")) <= _LARGEST_PNG_BYTES:
         return png
     return encoded(on_white(shown), "JPEG")
 

@@ -16,7 +16,7 @@ _SLASHES = ("/", "⁄", "∕")
 
 def as_seen(content: Iterable[Inline]) -> list[Inline]:
     """A paragraph's content with runs of one style joined, and typists' signs as they are meant."""
-    return joined(_with_fractions_apart(joined(_with_underlined_signs(content))))
+    return joined(_with_fractions_apart(joined(with_underlined_signs(content))))
 
 
 def joined(content: Iterable[Inline]) -> list[Inline]:
@@ -29,7 +29,7 @@ def joined(content: Iterable[Inline]) -> list[Inline]:
     return runs
 
 
-def _with_underlined_signs(content: Iterable[Inline]) -> Iterator[Inline]:
+def with_underlined_signs(content: Iterable[Inline]) -> Iterator[Inline]:
     shown = (inline for inline in content if not isinstance(inline, Text) or inline.text)
     for is_underlined, group in groupby(shown, _is_underlined):
         runs = list(group)

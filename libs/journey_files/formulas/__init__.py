@@ -5,19 +5,11 @@ import re
 from lxml import etree
 
 from journey_contracts.rich_text import LONGEST_FORMULA, Formula
-from journey_files.formulas.from_mathml import latex_of, math_latex, text_latex
+from journey_files.formulas.from_mathml import latex_of, math_latex
 from journey_files.formulas.latex import UnreadableFormula, parse_latex
 from journey_files.formulas.plain_text import plain_reading
 
-__all__ = [
-    "MATHML",
-    "UnreadableFormula",
-    "formula",
-    "formula_from_mathml",
-    "math_latex",
-    "mathml",
-    "text_latex",
-]
+__all__ = ["UnreadableFormula", "formula", "formula_from_mathml", "math_latex", "mathml"]
 
 MATHML = "http://www.w3.org/1998/Math/MathML"
 

@@ -51,7 +51,7 @@ _ENCLOSURES = {
     **dict.fromkeys(("box", "roundedbox", "circle"), r"\boxed"),
     **dict.fromkeys(("updiagonalstrike", "downdiagonalstrike", "horizontalstrike"), r"\cancel"),
 }
-_ROWS = {"math", "mrow", "mstyle", "mpadded", "mtd", "merror"}
+_ROWS = {"math", "mrow", "mstyle", "mpadded", "mtd", "merror", "semantics", "maction"}
 _UNSEEN = {"annotation", "annotation-xml", "mphantom", "none", "maligngroup", "malignmark"}
 _FENCES = {"(": ")", "[": "]", r"\{": r"\}", "|": "|"}
 _ONE_BASE = re.compile(r"[\d.]+|\\[a-zA-Z]+ ?|\\?.|\\(?:mathrm|text)\{[^{}]*\}")
@@ -136,7 +136,7 @@ def _latex(element: Element, depth: int) -> str:
             return r" \\ "
         case "mspace":
             return "" if element.get("width", "-").startswith(("-", "negative")) else r"\;"
-    if name not in _ROWS and name not in ("semantics", "maction"):
+    if name not in _ROWS:
         raise UnreadableFormula("The formula is of a kind that is not understood.")
     return _row(element, parts)
 
@@ -175,12 +175,9 @@ def _token(element: Element) -> str:
         return f"{_FONTS[variant]}{{{latex}}}"
     is_upright = variant == "normal" or (len(text) > 1 and variant != "italic")
     if is_upright and re.search("[A-Za-z]", text):
-        return rf"\operatorname{{{text}}}" if name == "mo" and text.isalpha() else _upright(latex)
+        is_operator = name == "mo" and text.isalpha()
+        return rf"\operatorname{{{text}}}" if is_operator else rf"\mathrm{{{latex}}}"
     return latex
-
-
-def _upright(latex: str) -> str:
-    return rf"\mathrm{{{latex}}}"
 
 
 def _scripted(base: str, below: str = "", above: str = "") -> str:

@@ -121,17 +121,13 @@ def _scripted(element: Element) -> str:
         base = f"({base})"
     elif is_compound:
         base = _as_term(base)
-    return base + _lowered(below) + _raised(above)
+    return base + _script(below, "_", lowered(below)) + _raised(above)
 
 
 def _raised(text: str) -> str:
     if not text.strip("′″‴*∗†°"):
         return text
     return _script(text, "^", raised(text))
-
-
-def _lowered(text: str) -> str:
-    return _script(text, "_", lowered(text))
 
 
 def _script(text: str, sign: str, shifted: str) -> str:

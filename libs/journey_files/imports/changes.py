@@ -20,7 +20,7 @@ _ORDER = (Action.REMOVED, Action.CHANGED, Action.ADDED)
 
 
 @dataclass
-class Change:
+class ListedChange:
     shown: RowChange
     key: str
     """Finds the thing again, for an undo."""
@@ -34,7 +34,7 @@ class Changes:
     def __init__(self) -> None:
         self.import_id = uuid4()
         """That of its record, if it is applied."""
-        self.listed: list[Change] = []
+        self.listed: list[ListedChange] = []
         self.matches: list[Match] = []
         """A dry run shows them all, and they are never stored."""
         self.cautions: list[str] = []
@@ -96,7 +96,7 @@ class Changes:
             to_confirm=to_confirm,
         )
         concerned = tuple({*students, *filter(None, [matched_to])})
-        self.listed.append(Change(shown, str(key), before, after, concerned))
+        self.listed.append(ListedChange(shown, str(key), before, after, concerned))
         if course is not None:
             self.courses.add(course)
         return True
@@ -104,7 +104,7 @@ class Changes:
     def tallies(self) -> dict[str, Tally]:
         return {what: Tally(**counted) for what, counted in self._counted.items()}
 
-    def in_order(self) -> list[Change]:
+    def in_order(self) -> list[ListedChange]:
         """What could do harm comes first."""
         return sorted(
             self.listed,
@@ -137,7 +137,7 @@ def _text(value: object) -> str | None:
     return None if value is None else str(value) or None
 
 
-def fingerprint_of(request: object, changes: Iterable[Change]) -> str:
+def fingerprint_of(request: object, changes: Iterable[ListedChange]) -> str:
     """What is added gets another id in each run, so its key is left out."""
     digest = sha256(to_json(request))
     for change in changes:

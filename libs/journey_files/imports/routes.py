@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 from uuid import UUID
 
-from journey_contracts.base import Model, Name
 from journey_contracts.imports import History
 from journey_files.imports import store
 from journey_files.imports.names import Names, with_importers, with_students
-from journey_files.imports.schemas import ImportRecord, PastChange, UndoReport
+from journey_files.imports.schemas import ImportRecord, PastChange, UndoAsked, UndoReport
 from journey_files.imports.undo import ImportKind, undo_import
 from journey_runtime import not_found
 from journey_runtime.http import (
@@ -33,11 +32,6 @@ HISTORY_OF: dict[str, History] = {
     "item-bank": "items",
 }
 _FIRST_PAGE = Window(None, 200)
-
-
-class UndoAsked(Model):
-    shown: Name | None = None
-    """The preview's `fingerprint`."""
 
 
 def history_routes(

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Literal
 from uuid import UUID
 
-from journey_contracts.base import Model
+from journey_contracts.base import Model, Name
 from journey_runtime.failures.problems import Fault
 
 
@@ -118,6 +118,11 @@ class UndoStep(PastChange):
     stays: str | None = None
     """Why the undo leaves this change as it is. Null if it takes it back."""
     undo_remark: str | None = None
+
+
+class UndoAsked(Model):
+    shown: Name | None = None
+    """The preview's `fingerprint`."""
 
 
 class UndoReport(Model):

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from journey_contracts.base import Model, derived_id
-from journey_files.imports.changes import Change, Changes
+from journey_files.imports.changes import Changes, ListedChange
 from journey_files.imports.schemas import ImportRecord, PastChange, RowChange
 from journey_runtime import Work
 from journey_runtime.http import Window
@@ -63,10 +63,7 @@ async def import_record(work: Work, import_id: UUID) -> ImportRecord | None:
 
 
 async def import_records(
-    work: Work,
-    window: Window,
-    kinds: Collection[str],
-    courses: Collection[UUID] | None,
+    work: Work, window: Window, kinds: Collection[str], courses: Collection[UUID] | None
 ) -> list[ImportRecord]:
     where = WhereClause()
     where.among("kind", list(kinds))
@@ -93,7 +90,9 @@ async def changes_in_force(work: Work, import_id: UUID) -> list[StoredChange]:
     return [StoredChange(**row, **row["shown"]) for row in await work.db.fetch(query, import_id)]
 
 
-async def earlier_changes(work: Work, changes: Collection[Change]) -> list[tuple[str, RowChange]]:
+async def earlier_changes(
+    work: Work, changes: Collection[ListedChange]
+) -> list[tuple[str, RowChange]]:
     """With their keys, those in force that have a key or a label of these. The oldest first."""
     rows = await work.db.fetch(
         """

@@ -10,7 +10,6 @@ from uuid import UUID
 from fastapi import Depends, Form, UploadFile
 
 from journey_contracts.base import Name, storable
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.formatting import counted
 from journey_files.imports import store
 from journey_files.imports.changes import Changes
@@ -109,15 +108,8 @@ async def run_import(
         if report.id is None:
             raise _DryRun(report)
         await store.add_import(work, kind, upload.filename, digest, changes)
-        work.publish(
-            ActionAudited(
-                action=f"{kind}.imported",
-                target=report.id,
-                target_name=upload.filename,
-                course=course,
-                detail=f"{counted(report.rows, 'row')}, {counted(report.total_changes, 'change')}",
-            )
-        )
+        detail = f"{counted(report.rows, 'row')}, {counted(report.total_changes, 'change')}"
+        work.audit(f"{kind}.imported", report.id, upload.filename, course=course, detail=detail)
         return report
 
     try:

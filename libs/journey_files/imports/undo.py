@@ -9,7 +9,6 @@ from zoneinfo import ZoneInfo
 
 from pydantic_core import to_json
 
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.formatting import counted
 from journey_contracts.term_records import EndedTerm
 from journey_files.imports import store
@@ -118,7 +117,7 @@ async def _conclude(work: Work, undo: Undo, window: Window, shown: str | None) -
             )
             raise Problem(409, "undo-outdated", detail)
         await store.mark_undone(work, record.id, taken_back, wholly=not undo.kept)
-        work.publish(_audited(record, len(taken_back), len(undo.kept)))
+        _audit(work, record, len(taken_back), len(undo.kept))
     page = window.page_of(changes)
     return UndoReport(
         applied=True,
@@ -138,12 +137,8 @@ async def _conclude(work: Work, undo: Undo, window: Window, shown: str | None) -
     )
 
 
-def _audited(record: ImportRecord, taken_back: int, staying: int) -> ActionAudited:
+def _audit(work: Work, record: ImportRecord, taken_back: int, staying: int) -> None:
     detail = f"{counted(taken_back, 'change')} taken back"
-    return ActionAudited(
-        action="import.undone",
-        target=record.id,
-        target_name=record.filename,
-        course=record.courses[0] if len(record.courses) == 1 else None,
-        detail=f"{detail}, and {staying:,} left" if staying else detail,
-    )
+    detail += f", and {staying:,} left" if staying else ""
+    course = record.courses[0] if len(record.courses) == 1 else None
+    work.audit("import.undone", record.id, record.filename, course=course, detail=detail)

@@ -171,14 +171,11 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
         is_free = heading and place not in places.values()
         if is_free and layout.further and (column := layout.further(heading)):
             places.setdefault(column, place)
+    read = {place: column for column, place in places.items()}
     table = Table(
         grid.sheet,
-        headings={
-            column: written[places[column]] for column in sorted(places, key=places.__getitem__)
-        },
-        ignored=[
-            heading for at, heading in enumerate(written) if heading and at not in places.values()
-        ],
+        headings={read[place]: written[place] for place in sorted(read)},
+        ignored=[heading for place, heading in enumerate(written) if heading and place not in read],
         source=grid.source,
         places=places,
         header=written,
@@ -186,7 +183,7 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
     )
     table.remarks += (Fault(row=0, column=None, message=remark) for remark in grid.remarks)
     top = Row(table, table.header_row, {})
-    taken = {*places.values(), *hidden}
+    taken = {*read, *hidden}
     unread = {_heading_key(other) for at, other in enumerate(written) if other and at not in taken}
     for column, heading in table.headings.items():
         if _heading_key(heading) in unread:

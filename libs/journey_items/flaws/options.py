@@ -124,16 +124,14 @@ def _combines(text: str, parsed: ParsedItem) -> bool:
     marks = [word for word in tokens if _MARK.fullmatch(word)]
     if len(marks) < 2 or not _JOINING.issuperset(set(tokens) - set(marks)):
         return False
-    if re.search(r"\d[./:–-]\d|[%+=<>]", text) or not re.search(
-        r"[,&]|\b(?:and|n?or)\b", text, re.I
-    ):
+    is_arithmetic = re.search(r"\d[./:–-]\d|[%+=<>]", text)
+    if is_arithmetic or not re.search(r"[,&]|\b(?:and|n?or)\b", text, re.IGNORECASE):
         return False
     if all(_is_listed(mark, parsed.item.stem) for mark in marks):
         return True
     if not all(mark.upper() in LETTERS[: len(parsed.texts)] for mark in marks):
-        return bool({"only", "true", "correct"} & set(tokens)) and "i" in words(
-            " ".join(parsed.texts)
-        )
+        has_numerals = "i" in words(" ".join(parsed.texts))
+        return has_numerals and not {"only", "true", "correct"}.isdisjoint(tokens)
     # Where letters are themselves the answers, as blood groups are, they point to no option.
     return not any(len(other) == 1 and other.isalpha() for other in parsed.texts) and not all(
         _JOINING.issuperset(word for word in words(other) if len(word) > 1)
@@ -182,9 +180,8 @@ def _form(text: str) -> str:
 def no_vague_words(parsed: ParsedItem) -> Iterator[Finding]:
     # A word that every option has decides nothing.
     used = [{word.lower() for word in _VAGUE.findall(text)} for text in parsed.texts]
-    if which := options_named(
-        place for place, vague in enumerate(used) if vague - set.intersection(*used)
-    ):
+    places = (place for place, vague in enumerate(used) if vague - set.intersection(*used))
+    if which := options_named(places):
         yield warns("N14", f"{which}: readers differ on {_quoted(_VAGUE, parsed.texts)}.")
     elif parsed.is_true_or_false and _VAGUE.search(parsed.item.stem):
         # The statement to be judged stands in for the options.
@@ -214,12 +211,11 @@ def one_best_answer(parsed: ParsedItem) -> Iterator[Finding]:
     for place, text in enumerate(parsed.texts):
         if normalized(text) == normalized(parsed.key) or (other := _term(text, parsed)) is None:
             continue
+        which = options_named([place])
         if other == key:
-            yield blocks("N22", f"{options_named([place])} is another name for the key.")
+            yield blocks("N22", f"{which} is another name for the key.")
         elif _is_a_sort_of(key, other, parsed) or _is_a_sort_of(other, key, parsed):
-            yield blocks(
-                "N22", f"{options_named([place])} and the key: one is a class that has the other."
-            )
+            yield blocks("N22", f"{which} and the key: one is a class that has the other.")
 
 
 def _term(text: str, parsed: ParsedItem) -> Term | None:

@@ -16,7 +16,7 @@ from journey_cli.curriculum_office.import_history import (
     send_import,
     show_preview,
 )
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput, CommandFailed
 from journey_cli.sign_in import course_id, signed_in
 from journey_contracts.appraisals import Finding
 from journey_contracts.calls.embed import Repeat
@@ -86,7 +86,7 @@ def convert(file: Path, /, *, to: ExportFormat, output: Output, sheet: str | Non
     """
     parsed = _read(file, sheet)
     if output.exists() and output.samefile(file):
-        raise CommandFailed("The output would replace the input.", CommandFailed.BAD_INPUT)
+        raise BadInput("The output would replace the input.")
     parsed.skip_unfit()
     _note_skipped(parsed.skipped)
     if not parsed.entries:
@@ -124,7 +124,7 @@ def import_items(
     """
     progress.require_files([file])
     if approve and not apply:
-        raise CommandFailed("--approve needs --apply.", CommandFailed.BAD_INPUT)
+        raise BadInput("--approve needs --apply.")
     with signed_in() as api:
         path = f"/v1/courses/{(within := course_id(api, course))}/item-imports"
         form = {"apply": apply, "confirm": confirm, "use": use.value, "sheet": sheet}
@@ -188,7 +188,7 @@ def _read(file: Path, sheet: str | None) -> ItemFile:
         with file.open("rb") as stream:
             parsed = read_items(stream.read(MOST_FILE_BYTES + 1), sheet)
     except UnreadableItems as fault:
-        raise CommandFailed(f"{file.name}: {fault}", CommandFailed.BAD_INPUT) from None
+        raise BadInput(f"{file.name}: {fault}") from None
     for remark in parsed.remarks:
         note(f"{file.name}: {remark}")
     return parsed

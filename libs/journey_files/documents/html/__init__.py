@@ -1,7 +1,6 @@
 """HTML as a browser would show it: a page, a platform's field, or what was pasted."""
 
 import re
-from collections.abc import Collection
 
 from lxml import etree
 
@@ -32,17 +31,15 @@ _REPAIRS = (
 )
 
 
-def read_html(
-    source: str | etree._Element, fetch: Fetch | None = None, omit: Collection[str] = ()
-) -> DocumentContent:
+def read_html(source: str | etree._Element, fetch: Fetch | None = None) -> DocumentContent:
     """Reads what is inside an element, or a page or part of one. Raises `UnreadableDocument`.
 
-    Elements whose tags are in `omit` are passed over. Nothing is asked of the network.
+    Nothing is asked of the network.
     """
     root = parse_html(source) if isinstance(source, str) else _within_depth(source)
     try:
         sheet = StyleSheet(root)
-        blocks = Flow(sheet, fetch or (lambda address: None), omit).read(root)
+        blocks = Flow(sheet, fetch or (lambda address: None)).read(root)
     except RecursionError:
         raise UnreadableDocument(_TOO_DEEP) from None
     return DocumentContent(blocks, remarks=[_FOLDED] if sheet.folds_text else [])

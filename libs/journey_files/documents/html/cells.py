@@ -14,6 +14,7 @@ from journey_files.documents.model import (
     Picture,
     Unread,
     UnreadableDocument,
+    inlines,
     paragraphs,
 )
 from journey_files.text.characters import tidy
@@ -38,6 +39,7 @@ _TAG = re.compile(
 _TAG_OR_BRACKET = re.compile(rf"{_TAG.pattern}|<!--|<!\[|<!doctype|<\?xml|<", re.IGNORECASE)
 _SURE_SIGN = re.compile(r"<(?:/|(?:p|br|li|img|div)\b)", re.IGNORECASE)
 _LAYS_OUT = re.compile(r"<(?:p|div|br|li|t[dh]|h[1-6]|pre|blockquote|math)[\s/>]", re.IGNORECASE)
+_NO_PICTURE = "A picture was left out."
 _ENTITY = re.compile(r"&(#\d{1,7};|#x[\da-fA-F]{1,6};|[a-zA-Z][a-zA-Z\d]{1,30};)")
 
 
@@ -72,13 +74,9 @@ def shown_text(source: str) -> ShownText:
     text = "\n".join(filter(None, lines))
     if source.startswith("&lt;") and text.endswith(">") and _is_html(text):
         return shown_text(text)  # the platform escaped its own HTML
-    remarks = {
-        inline.reason if isinstance(inline, Unread) else "A picture was left out.": None
-        for paragraph in paragraphs(blocks)
-        for inline in paragraph.content
-        if isinstance(inline, Unread | Picture)
-    }
-    return ShownText(text, tuple(remarks))
+    lost = (inline for inline in inlines(blocks) if isinstance(inline, Unread | Picture))
+    remarks = (part.reason if isinstance(part, Unread) else _NO_PICTURE for part in lost)
+    return ShownText(text, tuple(dict.fromkeys(remarks)))
 
 
 def _is_html(source: str) -> bool:

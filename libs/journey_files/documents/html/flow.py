@@ -12,7 +12,15 @@ from journey_files.documents.html.lists import ListCounter, as_label
 from journey_files.documents.html.markup import Element, classes_of, number_in, tag_of
 from journey_files.documents.html.paragraphs import OpenParagraph
 from journey_files.documents.html.style_sheets import Declarations, StyleSheet
-from journey_files.documents.model import Block, Cell, Paragraph, TableBlock, Text, paragraphs
+from journey_files.documents.model import (
+    Block,
+    Cell,
+    Paragraph,
+    TableBlock,
+    Text,
+    has_content,
+    paragraphs,
+)
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LISTS = {"ol", "ul", "menu", "dir"}
@@ -39,10 +47,9 @@ class _Context:
 
 
 class Flow:
-    def __init__(self, sheet: StyleSheet, fetch: Fetch, omit: Collection[str]) -> None:
+    def __init__(self, sheet: StyleSheet, fetch: Fetch) -> None:
         self._sheet = sheet
         self._fetch = fetch
-        self._omit = {tag.lower() for tag in omit}
         self._blocks: list[Block] = []
         self._open = OpenParagraph()
         self._label: Text | None = None
@@ -81,7 +88,7 @@ class Flow:
     def _element(self, element: Element, outer: _Context) -> None:
         tag = tag_of(element)
         css = self._sheet.of(element)
-        if not tag or (tag != "script" and self._is_left_out(element, css)):
+        if not tag or (tag != "script" and is_left_out(element, css)):
             return
         is_block = self._is_block(tag, css, outer)
         look = computed_style(element, css, outer.look, is_inline=not is_block)
@@ -118,9 +125,6 @@ class Flow:
             if tag == "a" and (file := linked_file(element)):
                 self._open.add([file])
 
-    def _is_left_out(self, element: Element, css: Declarations) -> bool:
-        return tag_of(element) in self._omit or is_left_out(element, css)
-
     def _is_block(self, tag: str, css: Declarations, outer: _Context) -> bool:
         display = css.get("display", "")
         if display == "inline" and tag in ("p", "div"):
@@ -132,9 +136,8 @@ class Flow:
         tag = tag_of(block)
         if tag in _LISTS:
             items = sum(1 for _ in self._shown(block, {"li"})) if "reversed" in block.attrib else 0
-            return replace(
-                context, numbering=ListCounter(block, css, items), lists=context.lists + 1
-            )
+            counter = ListCounter(block, css, items)
+            return replace(context, numbering=counter, lists=context.lists + 1)
         if tag == "li":
             numbering = context.numbering or ListCounter(block, css, 0)
             label = numbering.label(block, css, self._sheet.before(block))
@@ -165,7 +168,7 @@ class Flow:
             return
         content = self._open.content(context.is_code)
         self._open = OpenParagraph()
-        if any(not isinstance(inline, Text) or inline.text.strip() for inline in content):
+        if has_content(content):
             level = max(context.lists - 1, 0)
             paragraph = Paragraph(content, self._label, level, context.heading, context.is_code)
             self._blocks.append(paragraph)
@@ -238,13 +241,13 @@ class Flow:
 
     def _within_table(self, part: Element, outer: _Context) -> _Context | None:
         css = self._sheet.of(part)
-        if self._is_left_out(part, css):
+        if is_left_out(part, css):
             return None
         return replace(outer, look=computed_style(part, css, outer.look, is_inline=False))
 
     def _shown(self, parent: Element, tags: Collection[str]) -> Iterator[Element]:
         for child in parent:
-            if tag_of(child) in tags and not self._is_left_out(child, self._sheet.of(child)):
+            if tag_of(child) in tags and not is_left_out(child, self._sheet.of(child)):
                 yield child
 
 

@@ -56,9 +56,8 @@ def _scheme(element: Element, css: Declarations) -> str | None:
 
 
 def _drawn(content: str, number: int) -> str:
-    return as_label(
-        "".join(
-            list_number(number, part["scheme"] or "") if part["text"] is None else part["text"]
-            for part in _CONTENT.finditer(content)
-        )
+    parts = (
+        list_number(number, part["scheme"] or "") if part["text"] is None else part["text"]
+        for part in _CONTENT.finditer(content)
     )
+    return as_label("".join(parts))

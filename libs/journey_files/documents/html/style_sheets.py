@@ -120,11 +120,6 @@ def _own_style(element: Element) -> Declarations:
     return _remembered(style) if len(style) < 2000 else _declarations(style)
 
 
-@lru_cache(maxsize=1024)
-def _remembered(style: str) -> Declarations:
-    return _declarations(style)
-
-
 def _settled(declarations: Declarations) -> Declarations:
     important = {name[1:]: value for name, value in declarations.items() if name[0] == "!"}
     return {**declarations, **important}
@@ -169,6 +164,9 @@ def _declarations(source: str | list[Any]) -> Declarations:
             is_shown = name in ("content", "list-style")
             found["!" * node.important + name] = value if is_shown else value.lower()
     return found
+
+
+_remembered = lru_cache(maxsize=1024)(_declarations)
 
 
 def _font(shorthand: str) -> dict[str, str]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from journey_files.documents.model import Inline, Paragraph, Style, Text
+from journey_files.documents.model import Inline, Paragraph, Style, Text, has_content
 from journey_files.documents.office.equations import read_equation
 from journey_files.documents.office.markup import (
     A,
     Element,
     M,
     attribute,
+    attributes,
     children,
     is_true,
     name_of,
@@ -28,7 +29,7 @@ def box_paragraphs(body: Element | None) -> list[Paragraph]:
             as_seen(inline for run in children(source) for inline in _content(run)),
             level=whole_number(attribute(source, A + "pPr", "lvl")),
         )
-        if any(not isinstance(part, Text) or part.text.strip() for part in paragraph.content):
+        if has_content(paragraph.content):
             paragraph.label = _label(source, paragraph.level, counts)
             paragraph.is_code = paragraph.label is None and _is_code(source)
             paragraphs.append(paragraph)
@@ -58,21 +59,18 @@ def _is_code(paragraph: Element) -> bool:
 
 
 def _is_struck(run: Element) -> bool:
-    return _setting(run, "strike") in ("sngStrike", "dblStrike")
+    return attribute(run, A + "rPr", "strike") in ("sngStrike", "dblStrike")
 
 
 def _style(run: Element) -> Style:
-    shift = whole_number(_setting(run, "baseline"))
+    settings = attributes(run.find(A + "rPr"))
+    shift = whole_number(settings.get("baseline"))
     return Style(
-        bold=is_true(_setting(run, "b")),
-        italic=is_true(_setting(run, "i")),
-        underline=_setting(run, "u") not in (None, "none"),
+        bold=is_true(settings.get("b")),
+        italic=is_true(settings.get("i")),
+        underline=settings.get("u", "none") != "none",
         script="superscript" if shift > 0 else "subscript" if shift < 0 else None,
     )
-
-
-def _setting(run: Element, name: str) -> str | None:
-    return attribute(run, A + "rPr", name)
 
 
 def _label(paragraph: Element, depth: int, counts: dict[int, int]) -> Text | None:

@@ -11,6 +11,7 @@ from journey_files.documents.office.markup import (
     M,
     W,
     attribute,
+    is_switched_on,
     is_true,
     name_of,
 )
@@ -37,6 +38,8 @@ _ACCENTS = {
 }
 _BRACES = {"⏞": r"\overbrace", "⏟": r"\underbrace"}
 _FENCES = {"": ".", "{": r"\{", "}": r"\}", "‖": r"\|", "⟨": r"\langle ", "⟩": r"\rangle "}
+_UNSEEN = ("vanish", "strike", "dstrike")
+_SHIFTS: dict[str | None, str] = {"superscript": "^", "subscript": "_"}
 _STRIKES = ("strikeH", "strikeV", "strikeBLTR", "strikeTLBR")
 
 
@@ -85,9 +88,8 @@ def _latex(node: Element | None) -> str:
 
     def setting(name: str, default: str) -> str:
         found = node.find(f"{node.tag}Pr/{M}{name}")
-        return (
-            default if found is None else found.get(M + "val", "" if "chr" in name.lower() else "1")
-        )
+        implied = "" if "chr" in name.lower() else "1"
+        return default if found is None else found.get(M + "val", implied)
 
     def limit(name: str) -> str:
         return "" if is_true(setting(f"{name}Hide", "0")) else part(name)
@@ -148,9 +150,8 @@ def _latex(node: Element | None) -> str:
 
 
 def _base(latex: str) -> str:
-    return (
-        latex if re.fullmatch(r"[\w.]+|\\[a-z]+ ", latex) and "_" not in latex else f"{{{latex}}}"
-    )
+    is_one_term = re.fullmatch(r"[\w.]+|\\[a-z]+ ", latex) and "_" not in latex
+    return latex if is_one_term else f"{{{latex}}}"
 
 
 def _grouped(sign: str, is_above: bool, inside: str) -> str:
@@ -163,8 +164,7 @@ def _grouped(sign: str, is_above: bool, inside: str) -> str:
 
 
 def _run(run: Element) -> str:
-    unseen = [run.find(f".//{W}rPr/{W}{name}") for name in ("vanish", "strike", "dstrike")]
-    if any(mark is not None and is_true(mark.get(VALUE, "1")) for mark in unseen):
+    if any(is_switched_on(run.find(f".//{W}rPr/{W}{name}")) for name in _UNSEEN):
         return ""
     if run.find(W + "del") is not None or (attribute(run, A + "rPr", "strike") or "no")[:2] != "no":
         return ""
@@ -183,7 +183,5 @@ def _run(run: Element) -> str:
     latex = escaped(text)
     if is_upright:
         latex = re.sub(r"(?<![\\A-Za-z])[A-Za-z]+", r"\\mathrm{\g<0>}", latex)
-    shift = {"superscript": "^", "subscript": "_"}.get(
-        attribute(run, f".//{W}vertAlign", VALUE) or ""
-    )
+    shift = _SHIFTS.get(attribute(run, f".//{W}vertAlign", VALUE))
     return f"{shift}{{{latex}}}" if shift and latex else latex

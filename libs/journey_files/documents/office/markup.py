@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from lxml import etree
 
+from journey_contracts.rich_text import Script
+
 Element = etree._Element
 
 A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
@@ -13,6 +15,7 @@ P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 VALUE = W + "val"
+SCRIPTS: dict[str | None, Script] = {"superscript": "superscript", "subscript": "subscript"}
 
 
 def parse_xml(data: bytes) -> Element:
@@ -46,6 +49,11 @@ def attributes(element: Element | None) -> dict[str, str]:
 
 def is_true(value: str | None) -> bool:
     return value in ("1", "true", "on")
+
+
+def is_switched_on(setting: Element | None) -> bool:
+    """In Word, a setting that is there is on, unless its value says otherwise."""
+    return setting is not None and is_true(setting.get(VALUE, "1"))
 
 
 def whole_number(value: str | None, default: int = 0) -> int:

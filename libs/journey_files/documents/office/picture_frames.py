@@ -2,7 +2,7 @@
 
 import re
 
-from journey_files.documents.office.markup import A, Element, is_true, whole_number
+from journey_files.documents.office.markup import A, Element, attributes, is_true, whole_number
 from journey_files.documents.pictures import PictureFrame
 
 _WHOLE = 100_000  # crops are in thousandths of a percent
@@ -12,19 +12,15 @@ _FIXED_POINT = 65_536
 
 def picture_frame_of(fill: Element) -> PictureFrame:
     """For a `blipFill`, whether it is a picture's own or fills a shape."""
-    crop = fill.find(A + "srcRect")
-    sides = [_share("0" if crop is None else crop.get(side, "0")) for side in "ltrb"]
+    crop = attributes(fill.find(A + "srcRect"))
+    left, top, right, bottom = (_share(crop.get(side, "0")) for side in "ltrb")
     holder = fill.getparent()
-    frame = None if holder is None else holder.find(f".//{A}xfrm")
-    flip_h, flip_v, turn = (
-        None if frame is None else frame.get(name) for name in ("flipH", "flipV", "rot")
-    )
-    left, top, right, bottom = sides
+    frame = attributes(None if holder is None else holder.find(f".//{A}xfrm"))
     return PictureFrame(
         *(left, top, right, bottom),
-        is_mirrored=is_true(flip_h),
-        is_flipped=is_true(flip_v),
-        clockwise_degrees=whole_number(turn) / _DEGREE,
+        is_mirrored=is_true(frame.get("flipH")),
+        is_flipped=is_true(frame.get("flipV")),
+        clockwise_degrees=whole_number(frame.get("rot")) / _DEGREE,
     )
 
 

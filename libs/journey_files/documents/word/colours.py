@@ -2,7 +2,7 @@
 
 import colorsys
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from journey_files.documents.office.markup import A, Element, name_of
 
@@ -35,32 +35,21 @@ class Palette:
 
     def of_text(self, colour: Mapping[str, str]) -> str | None:
         """From the attributes of `color`. None where Word chooses one that shows."""
-        return self._resolved(
-            colour.get("val"),
-            colour.get("themeColor"),
-            colour.get("themeTint"),
-            colour.get("themeShade"),
-        )
+        return self._resolved(*map(colour.get, ("val", "themeColor", "themeTint", "themeShade")))
 
     def of_shading(self, shading: Mapping[str, str]) -> str | None:
         """From the attributes of `shd`. None where it is clear."""
         pattern = shading.get("val", "clear")
         if pattern == "nil":
             return None
-        fill = self._resolved(
-            shading.get("fill"),
-            shading.get("themeFill"),
-            shading.get("themeFillTint"),
-            shading.get("themeFillShade"),
-        )
+        names = ("fill", "themeFill", "themeFillTint", "themeFillShade")
+        fill = self._resolved(*map(shading.get, names))
         if not (dots := re.fullmatch(r"solid|pct(\d\d?)", pattern)):
             return fill
         share = int(dots[1] or 100) / 100
         ink = self.of_text({**shading, "val": shading.get("color", "")}) or BLACK
-        mixed = zip(bytes.fromhex(ink), bytes.fromhex(fill or WHITE), strict=True)
-        return (
-            bytes(round(share * over + (1 - share) * under) for over, under in mixed).hex().upper()
-        )
+        pairs = zip(bytes.fromhex(ink), bytes.fromhex(fill or WHITE), strict=True)
+        return _hexadecimal(share * over + (1 - share) * under for over, under in pairs)
 
     def _resolved(
         self, stored: str | None, name: str | None, tint: str | None, shade: str | None
@@ -76,7 +65,11 @@ class Palette:
         share = int(tint or shade or "", 16) / 255
         lightness = lightness * share + (1 - share if tint else 0)
         channels = colorsys.hls_to_rgb(hue, lightness, saturation)
-        return bytes(round(255 * channel) for channel in channels).hex().upper()
+        return _hexadecimal(255 * channel for channel in channels)
+
+
+def _hexadecimal(channels: Iterable[float]) -> str:
+    return bytes(map(round, channels)).hex().upper()
 
 
 def look_alike(first: str, second: str) -> bool:

@@ -174,9 +174,8 @@ def _is_rule(shape: Element) -> bool:
     size = shape.find(f"{{*}}spPr/{A}xfrm/{A}ext")
     if outline in ("line", "straightConnector1") and size is not None:
         # A shorter one may strike a word out, or underline the key.
-        return (
-            whole_number(size.get("cy")) < _INCH / 20 and whole_number(size.get("cx")) > 4 * _INCH
-        )
+        is_level = whole_number(size.get("cy")) < _INCH / 20
+        return is_level and whole_number(size.get("cx")) > 4 * _INCH
     return shape.get(_OFFICE + "hr") is not None
 
 
@@ -202,9 +201,7 @@ def _ground_of_box(text: Element) -> Background:
         return Background(None)
     fill = shape.find(f"{{*}}spPr/{A}solidFill/*")
     if fill is None:
-        colour = shape.get("fillcolor", "white")
-        return Background(
-            None, is_filled=shape.find("{*}style") is not None or "white" not in colour
-        )
+        is_coloured = "white" not in shape.get("fillcolor", "white")
+        return Background(None, is_filled=is_coloured or shape.find("{*}style") is not None)
     is_white = len(fill) == 0 and fill.get("val") in (WHITE, "bg1", "lt1")
     return Background() if is_white else Background(None, is_filled=True)

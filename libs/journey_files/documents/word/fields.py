@@ -10,7 +10,7 @@ from journey_files.documents.office.markup import (
     Element,
     W,
     attribute,
-    is_true,
+    is_switched_on,
     whole_number,
 )
 from journey_files.documents.word.equation_fields import read_equation_field
@@ -21,7 +21,7 @@ _SCRIPT_SWITCHES = {"superscript": r"\s\up(", "subscript": r"\s\do("}
 
 
 @dataclass
-class Field:
+class OpenField:
     start: Element
     style: Style
     font: str | None
@@ -35,11 +35,11 @@ class Fields:
 
     def __init__(self, numbers: Iterator[int]) -> None:
         """`numbers` are those that AUTONUM fields count through."""
-        self._open: list[Field] = []
-        self._in_code: list[Field] = []
+        self._open: list[OpenField] = []
+        self._in_code: list[OpenField] = []
         self._numbers = numbers
 
-    def begin(self, begun: Field) -> None:
+    def begin(self, begun: OpenField) -> None:
         self._open.append(begun)
         self._in_code.append(begun)
 
@@ -78,7 +78,7 @@ class Fields:
         while self._in_code:
             self._in_code.pop().is_in_code = False
 
-    def _computed(self, ended: Field) -> list[Inline]:
+    def _computed(self, ended: OpenField) -> list[Inline]:
         code = "".join(part.text for part in ended.code).strip()
         name = re.split(r"[\s\\]", code, maxsplit=1)[0].upper()
         argument = code[len(name) :].strip()
@@ -106,14 +106,14 @@ class Fields:
 
 def _with_script(code: Text) -> str:
     switch = _SCRIPT_SWITCHES.get(code.style.script or "")
-    return (
-        f"{switch}{code.text})" if switch and not re.search(r"[\\(),;]", code.text) else code.text
-    )
+    has_syntax = re.search(r"[\\(),;]", code.text)
+    return f"{switch}{code.text})" if switch and not has_syntax else code.text
 
 
 def _is_checked(start: Element) -> bool:
-    states = [start.find(f"{W}ffData/{W}checkBox/{W}{name}") for name in ("checked", "default")]
-    return next((is_true(state.get(VALUE, "1")) for state in states if state is not None), False)
+    box = f"{W}ffData/{W}checkBox/{W}"
+    checked = start.find(box + "checked")
+    return is_switched_on(start.find(box + "default") if checked is None else checked)
 
 
 def _chosen(start: Element) -> str:

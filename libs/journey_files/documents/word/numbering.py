@@ -9,7 +9,7 @@ from journey_files.documents.office.markup import (
     Element,
     W,
     attribute,
-    is_true,
+    is_switched_on,
     whole_number,
 )
 from journey_files.documents.word.styles import Styles
@@ -23,7 +23,7 @@ _CUSTOM_SCHEMES |= {"a": "lowerLetter", "A": "upperLetter", "0": "decimalZero"}
 
 
 @dataclass(frozen=True)
-class Level:
+class ListLevel:
     source: Element
     pattern: str
     scheme: str
@@ -36,15 +36,15 @@ class Level:
     """Whether the numbers of the levels above it are shown as digits."""
 
 
-class Label(NamedTuple):
+class ListLabel(NamedTuple):
     text: str
     depth: int
-    level: Level
+    level: ListLevel
 
 
 class _List(NamedTuple):
     definition: str | None
-    levels: dict[int, Level]
+    levels: dict[int, ListLevel]
 
 
 class Numbering:
@@ -63,7 +63,7 @@ class Numbering:
         self._counts.clear()
         self._begun.clear()
 
-    def next_label(self, paragraph: Element, style_id: str | None) -> Label | None:
+    def next_label(self, paragraph: Element, style_id: str | None) -> ListLabel | None:
         """None outside a list."""
         list_id = self._setting(paragraph, style_id, "numId")
         if list_id not in self._entries:
@@ -93,9 +93,9 @@ class Numbering:
             scheme = "decimal" if level.is_legal else shown.scheme
             return list_number(counts.get(shown_depth, shown.start), scheme)
 
-        return Label(re.sub(r"%(\d)", number, level.pattern), depth, level)
+        return ListLabel(re.sub(r"%(\d)", number, level.pattern), depth, level)
 
-    def _depth(self, paragraph: Element, style_id: str | None, levels: dict[int, Level]) -> int:
+    def _depth(self, paragraph: Element, style_id: str | None, levels: dict[int, ListLevel]) -> int:
         if (stated := self._setting(paragraph, style_id, "ilvl")) is not None:
             return whole_number(stated)
         for depth, level in levels.items():
@@ -120,28 +120,26 @@ class Numbering:
             override = overrides.get(str(depth))
             own = None if override is None else override.find(W + "lvl")
             if (source := sources.get(str(depth)) if own is None else own) is not None:
-                levels[depth] = _level(
-                    source, depth, attribute(override, W + "startOverride", VALUE)
-                )
+                restart = attribute(override, W + "startOverride", VALUE)
+                levels[depth] = _level(source, depth, restart)
         return _List(definition, levels)
 
 
-def _level(source: Element, depth: int, restart: str | None) -> Level:
+def _level(source: Element, depth: int, restart: str | None) -> ListLevel:
     scheme = attribute(source, f".//{W}numFmt", VALUE) or "decimal"
     if scheme == "custom":
         sample = attribute(source, f".//{W}numFmt", W + "format") or ""
         scheme = _CUSTOM_SCHEMES.get(sample[:1], "decimal")
     # Word leaves out a start of 0, which only digits can show.
     lowest = 0 if scheme.startswith("decimal") else 1
-    legal = source.find(W + "isLgl")
-    return Level(
+    return ListLevel(
         source,
         pattern=(attribute(source, W + "lvlText", VALUE) or "")[:_LONGEST_PATTERN],
         scheme=scheme,
         start=whole_number(restart or attribute(source, W + "start", VALUE), lowest),
         is_restarted=restart is not None,
         restarts_after=whole_number(attribute(source, W + "lvlRestart", VALUE), depth),
-        is_legal=legal is not None and is_true(legal.get(VALUE, "1")),
+        is_legal=is_switched_on(source.find(W + "isLgl")),
     )
 
 

@@ -5,7 +5,14 @@ from typing import NamedTuple
 
 from journey_contracts.rich_text import Script
 from journey_files.documents.model import Inline, Style, Text, Unread
-from journey_files.documents.office.markup import VALUE, Element, W, attribute, whole_number
+from journey_files.documents.office.markup import (
+    SCRIPTS,
+    VALUE,
+    Element,
+    W,
+    attribute,
+    whole_number,
+)
 from journey_files.documents.word.colours import (
     BLACK,
     MARKERS,
@@ -130,12 +137,7 @@ def characters(stored: str, properties: Properties) -> str:
 
 
 def script_of(properties: Properties) -> Script | None:
-    match value(properties, "vertAlign"):
-        case "superscript":
-            return "superscript"
-        case "subscript":
-            return "subscript"
-    return None
+    return SCRIPTS.get(value(properties, "vertAlign"))
 
 
 def script_by_hand(text: str, own: TextPosition, line: TextPosition) -> Script | None:

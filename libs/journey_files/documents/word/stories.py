@@ -14,34 +14,19 @@ from journey_files.documents.model import (
     Text,
     Unread,
     Unseen,
+    has_content,
 )
 from journey_files.documents.office.equations import read_equation
-from journey_files.documents.office.markup import (
-    Element,
-    M,
-    W,
-    attributes,
-    children,
-    name_of,
-    whole_number,
-)
+from journey_files.documents.office.markup import Element, M, W, attributes, children, name_of
 from journey_files.documents.office.package import OfficePackage
 from journey_files.documents.typed_signs import as_seen
+from journey_files.documents.word import runs
 from journey_files.documents.word.colours import Palette
 from journey_files.documents.word.drawings import LABELLED, Drawings
-from journey_files.documents.word.fields import Field, Fields
+from journey_files.documents.word.fields import Fields, OpenField
 from journey_files.documents.word.media import Media
-from journey_files.documents.word.numbering import Label, Numbering
-from journey_files.documents.word.runs import (
-    Background,
-    TextPosition,
-    Typesetter,
-    characters,
-    font_of,
-    is_unseen,
-    script_by_hand,
-    script_of,
-)
+from journey_files.documents.word.numbering import ListLabel, Numbering
+from journey_files.documents.word.runs import Background
 from journey_files.documents.word.styles import Properties, Styles, is_on, overlaid
 from journey_files.documents.word.tables import read_table
 from journey_files.text.symbols import inserted_symbol, is_monospace
@@ -62,7 +47,7 @@ class WordContext:
     styles: Styles
     numbering: Numbering
     palette: Palette
-    typesetter: Typesetter
+    typesetter: runs.Typesetter
     media: Media | None
     notes: dict[tuple[str, str | None], list[Block]] = field(default_factory=dict)
     """By "footnote" or "endnote", and id."""
@@ -93,9 +78,8 @@ class Story:
 
     def _other_block(self, source: Element, background: Background) -> list[Block]:
         if name_of(source) == "tbl":
-            table = read_table(
-                source, background, self.shared.styles, self.shared.palette, self.blocks
-            )
+            shared = self.shared
+            table = read_table(source, background, shared.styles, shared.palette, self.blocks)
             return [table] if table.rows else []
         return [Paragraph([_IMPORTED] if name_of(source) == "altChunk" else _equations(source))]
 
@@ -158,7 +142,6 @@ class _Paragraph:
             heading=heading,
             is_code=label is None and heading is None and self._is_code(),
             style_name=name,
-            indent=first._indent(label),
         )
         return [paragraph, *self._following]
 
@@ -167,7 +150,7 @@ class _Paragraph:
             match name_of(child):
                 case "r":
                     self._read_run(child)
-                case "oMath" | "oMathPara" if not is_unseen(self._properties(None)):
+                case "oMath" | "oMathPara" if not runs.is_unseen(self._properties(None)):
                     self._add(_equations(child))
                 case "fldSimple":
                     self._begin_field(child, self._properties(child.find(W + "r")))
@@ -178,7 +161,7 @@ class _Paragraph:
 
     def _read_run(self, run: Element) -> None:
         properties = self._properties(run)
-        is_seen = not is_unseen(properties)
+        is_seen = not runs.is_unseen(properties)
         for child in children(run):
             name = name_of(child)
             if name == "fldChar":
@@ -198,12 +181,12 @@ class _Paragraph:
         match name:
             case "t":
                 stored = (piece.text or "").replace("\n", " ")
-                self._add(self._shown(characters(stored, properties), properties))
+                self._add(self._shown(runs.characters(stored, properties), properties))
                 if stored.strip():
-                    self._fonts.add(font_of(properties))
+                    self._fonts.add(runs.font_of(properties))
             case "instrText":
-                code = characters(piece.text or "", properties)
-                self._fields.add_code([Text(code, Style(script=script_of(properties)))])
+                code = runs.characters(piece.text or "", properties)
+                self._fields.add_code([Text(code, Style(script=runs.script_of(properties)))])
             case "sym" | "symEx":
                 symbol = attributes(piece)
                 drawn = inserted_symbol(symbol.get("char", ""), symbol.get("font"))
@@ -233,16 +216,16 @@ class _Paragraph:
                 self._fields.separate()
             case "end":
                 computed = self._fields.end()
-                self._add([] if is_unseen(properties) else computed)
+                self._add([] if runs.is_unseen(properties) else computed)
 
     def _begin_field(self, start: Element, properties: Properties) -> None:
-        style = self._shared.typesetter.style(properties, self._ground, script_of(properties))
-        self._fields.begin(Field(start, style, font_of(properties)))
+        style = self._shared.typesetter.style(properties, self._ground, runs.script_of(properties))
+        self._fields.begin(OpenField(start, style, runs.font_of(properties)))
 
     def _shown(self, text: str, properties: Properties) -> list[Inline]:
-        script = script_of(properties)
+        script = runs.script_of(properties)
         if script is None and "position" in properties:
-            script = script_by_hand(text, TextPosition.of(properties), self._line)
+            script = runs.script_by_hand(text, runs.TextPosition.of(properties), self._line)
         shown = self._shared.typesetter.shown(text, properties, self._ground, script)
         self._has_lost_text |= not shown
         # Text in the colour of its ground leaves a gap.
@@ -252,9 +235,7 @@ class _Paragraph:
         content = self._fields.passing(content)
         # What floats comes last, so that it parts no word and hides no typed number.
         (self._floating if is_floating else self._content).extend(content)
-        self.shows_anything |= any(
-            not isinstance(part, Text) or part.text.strip() for part in content
-        )
+        self.shows_anything |= has_content(content)
 
     def _follow(self, blocks: list[Block]) -> None:
         self._following += blocks
@@ -267,28 +248,28 @@ class _Paragraph:
         return attributes(self._styles.of_paragraph(self._source, self._style_id, W + name))
 
     @cached_property
-    def _line(self) -> TextPosition:
+    def _line(self) -> runs.TextPosition:
         """That of the text which is shifted least."""
         settings = (
-            TextPosition.of(self._properties(run))
+            runs.TextPosition.of(self._properties(run))
             for run in self._source.iter(W + "r")
             if (run.findtext(W + "t") or "").strip()
         )
         return min(
             settings,
             key=lambda setting: (abs(setting.position), -setting.size),
-            default=TextPosition(),
+            default=runs.TextPosition(),
         )
 
     def _is_code(self) -> bool:
-        return all(map(is_monospace, self._fonts or [font_of(self._mark)]))
+        return all(map(is_monospace, self._fonts or [runs.font_of(self._mark)]))
 
-    def _shown_label(self, label: Label) -> Text | None:
+    def _shown_label(self, label: ListLabel) -> Text | None:
         """It looks as the paragraph's mark does, unless its list says otherwise."""
         inherited = {name: self._mark[name] for name in self._mark.keys() - {"u", "vanish"}}
         properties = overlaid(inherited, [label.level.source.find(W + "rPr")])
         is_bullet = label.level.scheme == "bullet"
-        text = characters(label.text, properties).strip() if is_bullet else label.text.strip()
+        text = runs.characters(label.text, properties).strip() if is_bullet else label.text.strip()
         if is_bullet and (text.isalnum() or not text.isprintable() or not text):
             text = "•"
         elif is_on(properties, "caps"):
@@ -296,13 +277,6 @@ class _Paragraph:
         if not text or is_on(properties, "vanish"):
             return None
         return Text(text, self._shared.typesetter.style(properties, self._ground))
-
-    def _indent(self, label: Label | None) -> int:
-        own = self._source.find(f"{W}pPr/{W}ind")
-        of_list = label.level.source.find(f"{W}pPr/{W}ind") if label else None
-        of_style = self._styles.find(self._style_id, f"{W}pPr/{W}ind")
-        indents = attributes(of_style) | attributes(of_list) | attributes(own)
-        return whole_number(indents.get("left") or indents.get("start"))
 
 
 def _shown_children(parent: Element) -> Iterator[Element]:

@@ -26,14 +26,9 @@ class Styles:
     def __init__(self, root: Element | None) -> None:
         styles = [] if root is None else root.findall(W + "style")
         self._by_id = {style.get(W + "styleId"): style for style in styles}
-        self._normal = next(
-            (
-                style.get(W + "styleId")
-                for style in styles
-                if style.get(W + "type") == "paragraph" and is_true(style.get(W + "default"))
-            ),
-            None,
-        )
+        usual = (style for style in styles if is_true(style.get(W + "default")))
+        ids = (style.get(W + "styleId") for style in usual if style.get(W + "type") == "paragraph")
+        self._normal = next(ids, None)
         defaults = None if root is None else root.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr")
         self._defaults = overlaid({}, [defaults])
         self._chains: dict[str | None, list[Element]] = {None: []}

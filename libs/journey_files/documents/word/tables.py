@@ -11,6 +11,7 @@ from journey_files.documents.office.markup import (
     attribute,
     attributes,
     children,
+    is_switched_on,
     is_true,
     name_of,
     whole_number,
@@ -49,7 +50,7 @@ def read_table(
     for row in _within(table, "tr"):
         if row.find(f"{W}trPr/{W}del") is not None:
             continue
-        is_header = (has_head and not rows) or _is_repeated(row)
+        is_header = (has_head and not rows) or is_switched_on(row.find(f"{W}trPr/{W}tblHeader"))
         behind = background._replace(is_filled=True) if is_header else background
         # A row may skip its first columns, which would shift its cells under the wrong heads.
         column = _span(attribute(row, f"{W}trPr/{W}gridBefore", VALUE), 0)
@@ -91,11 +92,6 @@ def _span(stored: str | None, default: int) -> int:
 def _continues(cell: Element, merge: str) -> bool:
     found = cell.find(f"{W}tcPr/{W}{merge}")
     return found is not None and found.get(VALUE) != "restart"
-
-
-def _is_repeated(row: Element) -> bool:
-    found = row.find(f"{W}trPr/{W}tblHeader")
-    return found is not None and is_true(found.get(VALUE, "1"))
 
 
 def _shows_first_row(table: Element) -> bool:

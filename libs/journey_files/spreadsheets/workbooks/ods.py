@@ -14,8 +14,8 @@ from journey_files.spreadsheets.workbooks.sheets import (
     WHITE,
     CellAddress,
     CellFormat,
+    CellRun,
     Font,
-    Run,
     Sheet,
     colour_name,
     refuse_if_vast,
@@ -117,9 +117,9 @@ class _Reader:
     def _take_cell(self, cell: Element, given: dict[str, str], rows: range, columns: range) -> None:
         of_column = "".join(self._column_styles[columns.start : columns.start + 1])
         properties = self._properties(given.get("style-name", of_column))
-        runs: list[Run] = []
+        runs: list[CellRun] = []
         for paragraph in cell.iterfind("{*}p"):
-            runs += [Run("\n", Font())] if runs else []
+            runs += [CellRun("\n", Font())] if runs else []
             runs += self._runs(paragraph, properties)
         value = _value(given, "".join(run.text for run in runs))
         look = self._look(properties)._replace(runs=tuple(runs))
@@ -133,15 +133,15 @@ class _Reader:
             last = rows.start + down - 1, columns.start + across - 1
             self._merged.append(((rows.start, columns.start), last))
 
-    def _runs(self, element: Element, properties: Properties) -> Iterator[Run]:
+    def _runs(self, element: Element, properties: Properties) -> Iterator[CellRun]:
         font = self._look(properties).font
         if text := element.text or _SPACING.get(name_of(element)):
-            yield Run(text, font)
+            yield CellRun(text, font)
         for child in element:
             own = self._properties(attributes(child).get("style-name", ""))
             yield from self._runs(child, properties + own)
             if child.tail:
-                yield Run(child.tail, font)
+                yield CellRun(child.tail, font)
 
     def _inherited(self, name: str) -> Properties:
         properties: Properties = ()

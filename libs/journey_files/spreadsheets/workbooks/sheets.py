@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import lru_cache
-from itertools import groupby
 from typing import NamedTuple
 
 from xlfmt import format_value
@@ -20,7 +19,8 @@ from journey_files.documents.model import (
     UnreadableDocument,
     text_of,
 )
-from journey_files.text.symbols import as_drawn, as_underlined, private_as_drawn, symbol_family
+from journey_files.documents.typed_signs import with_underlined_signs
+from journey_files.text.symbols import as_drawn, private_as_drawn, symbol_family
 
 MOST_CELLS = 5_000_000
 GENERAL = "General"
@@ -57,7 +57,7 @@ class Font(NamedTuple):
         return bool(self.struck or self.style.script or symbol_family(self.name))
 
 
-class Run(NamedTuple):
+class CellRun(NamedTuple):
     text: str
     font: Font
 
@@ -66,7 +66,7 @@ class CellFormat(NamedTuple):
     font: Font = Font()
     fill: str | None = None
     number_format: str = GENERAL
-    runs: tuple[Run, ...] = ()
+    runs: tuple[CellRun, ...] = ()
     """Its text as it is shown, where the file has that."""
 
     def matters(self, detail: Detail) -> bool:
@@ -133,7 +133,7 @@ class Sheet:
         place = self.merged_into.get(place, place)
         value = self._stored(place)
         look = self.formats.get(place, _PLAIN)
-        content: list[Inline] = [*self._texts(value, look)]
+        content = self._texts(value, look)
         if not look.runs and _formatted(value, look.number_format) is None:
             content.append(Unread("A cell's format could not be applied to its value."))
         return content
@@ -155,23 +155,16 @@ class Sheet:
         cells = self.values[row] if row < len(self.values) else []
         return cells[column] if column < len(cells) else ""
 
-    def _texts(self, value: object, look: CellFormat) -> list[Text]:
+    def _texts(self, value: object, look: CellFormat) -> list[Inline]:
         runs = look.runs
         if not runs:
             shown = _formatted(value, look.number_format)
-            runs = (Run(str(value) if shown is None else shown, look.font),)
+            runs = (CellRun(str(value) if shown is None else shown, look.font),)
         seen = [run for run in runs if run.text and not run.font.struck]
         if look.fill is None:
             # A cell that is all white may stand on a table style's colour, which is not known here.
             seen = [run for run in seen if run.font.style.colour != WHITE] or seen
-        texts = []
-        for is_underlined, group in groupby(seen, lambda run: run.font.style.underline):
-            stretch = [_drawn(run, look.fill) for run in group]
-            typed = "".join(text.text for text in stretch)
-            if is_underlined and (sign := as_underlined(typed)) != typed:
-                stretch = [Text(sign, replace(stretch[0].style, underline=False))]
-            texts += stretch
-        return texts
+        return list(with_underlined_signs(_drawn(run, look.fill) for run in seen))
 
 
 def refuse_if_vast(cells: int) -> None:
@@ -188,7 +181,7 @@ def colour_name(rgb: str) -> str | None:
     return None if rgb[-6:] in ("", "000000") else rgb[-6:].upper()
 
 
-def _drawn(run: Run, fill: str | None) -> Text:
+def _drawn(run: CellRun, fill: str | None) -> Text:
     text = private_as_drawn(as_drawn(run.text, run.font.name), "Symbol")
     return Text(text, replace(run.font.style, highlight=fill) if fill else run.font.style)
 

@@ -19,9 +19,9 @@ from journey_files.spreadsheets.workbooks.sheets import (
     WHITE,
     CellAddress,
     CellFormat,
+    CellRun,
     Detail,
     Font,
-    Run,
     Sheet,
     colour_name,
     refuse_if_vast,
@@ -124,9 +124,8 @@ def _sheet(
         sheet.values.append([_value(cell, book.datemode) for cell in cells])
         for column, cell in enumerate(cells):
             if turns := source.rich_text_runlist_map.get((row, column)):
-                sheet.formats[row, column] = _with_runs(
-                    book, formats[cell.xf_index], cell.value, turns
-                )
+                look = formats[cell.xf_index]
+                sheet.formats[row, column] = _with_runs(book, look, cell.value, turns)
             elif cell.xf_index in wanted:
                 sheet.formats[row, column] = wanted[cell.xf_index]
     sheet.hidden_rows = {row for row, about in source.rowinfo_map.items() if about.hidden}
@@ -168,7 +167,9 @@ def _with_runs(book: Any, look: CellFormat, text: str, turns: list[tuple[int, in
     """Each turn is the place in the text from which another font holds."""
     fonts = [look.font, *(_font(book, font) for _, font in turns)]
     stretches = pairwise([0, *(start for start, _ in turns), len(text)])
-    runs = (Run(text[start:end], font) for (start, end), font in zip(stretches, fonts, strict=True))
+    runs = (
+        CellRun(text[start:end], font) for (start, end), font in zip(stretches, fonts, strict=True)
+    )
     return look._replace(runs=tuple(runs))
 
 

@@ -12,13 +12,13 @@ from journey_files.spreadsheets.workbooks.package import WorkbookPackage, stream
 from journey_files.spreadsheets.workbooks.sheets import (
     CellAddress,
     CellFormat,
+    CellRun,
     Detail,
     Font,
-    Run,
     Sheet,
     refuse_if_vast,
 )
-from journey_files.spreadsheets.workbooks.xlsx_pictures import Axis, anchored, in_cells
+from journey_files.spreadsheets.workbooks.xlsx_pictures import SheetAxis, anchored, in_cells
 from journey_files.spreadsheets.workbooks.xlsx_styles import cell_formats, runs_in, with_runs
 
 # A cell that is only formatted takes no room, and does not match.
@@ -134,13 +134,12 @@ class _Workbook:
                 usual_height = float(element.get("defaultRowHeight") or usual_height)
                 usual_width = float(element.get("defaultColWidth") or usual_width)
         if self._rich:
-            across = max(map(len, sheet.values), default=0)
-            self._add_drawings(
-                sheet,
-                part,
-                Axis(heights, usual_height * _EMU_A_POINT, len(sheet.values)),
-                Axis(widths, usual_width * _EMU_A_CHARACTER, across),
-            )
+            widest = max(map(len, sheet.values), default=0)
+            down = SheetAxis(heights, usual_height * _EMU_A_POINT, len(sheet.values))
+            across = SheetAxis(widths, usual_width * _EMU_A_CHARACTER, widest)
+            for drawing in self._package.related(part, "drawing"):
+                for place, found in anchored(self._package, drawing, down, across):
+                    sheet.add_object(place, found)
 
     def _add_row(self, sheet: Sheet, row: int, cells: Element, is_all_read: bool) -> None:
         column = -1
@@ -161,14 +160,13 @@ class _Workbook:
         if kind == "s" and (runs := self._runs.get(cell.findtext("{*}v"))):
             look = with_runs(look, runs)
         elif kind == "inlineStr":
-            look = with_runs(
-                look, [run for string in cell.iterfind("{*}is") for run in runs_in(string)]
-            )
+            runs = [run for string in cell.iterfind("{*}is") for run in runs_in(string)]
+            look = with_runs(look, runs)
         elif (kind in ("e", "str") or self._rich) and (found := self._object_in(cell)):
             sheet.add_object(place, found)
-            look = look._replace(runs=(Run("", look.font),))
+            look = look._replace(runs=(CellRun("", look.font),))
         elif kind == "e":
-            look = look._replace(runs=(Run(cell.findtext("{*}v") or "", look.font),))
+            look = look._replace(runs=(CellRun(cell.findtext("{*}v") or "", look.font),))
         if self._rich or look.runs or style in self._wanted:
             sheet.formats[place] = look
 
@@ -181,9 +179,3 @@ class _Workbook:
         if _SHOWS_A_PICTURE.search(formula):
             return _UNREAD_PICTURE
         return None if cell.findtext("{*}v") or cell.get("t") == "str" else _NO_RESULT
-
-    def _add_drawings(self, sheet: Sheet, part: str, rows: Axis, columns: Axis) -> None:
-        links = self._package.relations(part).values()
-        for drawing in {link.target for link in links if link.kind == "drawing"}:
-            for place, found in anchored(self._package, drawing, rows, columns):
-                sheet.add_object(place, found)

@@ -12,7 +12,7 @@ from journey_files.spreadsheets.workbooks.sheets import UNREAD_DRAWING, CellAddr
 _IMAGE_KEY = "_rvRel:LocalImageIdentifier"
 
 
-class Axis:
+class SheetAxis:
     """The rows or the columns of a sheet, measured in EMU as drawings are."""
 
     def __init__(self, sizes: Mapping[int, float], usual: float, count: int) -> None:
@@ -34,7 +34,7 @@ class Axis:
 
 
 def anchored(
-    package: WorkbookPackage, drawing: str, rows: Axis, columns: Axis
+    package: WorkbookPackage, drawing: str, rows: SheetAxis, columns: SheetAxis
 ) -> Iterator[tuple[CellAddress, Picture | Unread]]:
     links = package.relations(drawing)
     kinds = ("{*}twoCellAnchor", "{*}oneCellAnchor", "{*}absoluteAnchor")
@@ -51,7 +51,7 @@ def anchored(
                 yield place, UNREAD_DRAWING
 
 
-def _index(anchor: Element, axis: Axis, name: str, coordinate: str) -> int:
+def _index(anchor: Element, axis: SheetAxis, name: str, coordinate: str) -> int:
     def corner(side: str) -> float:
         index = int(anchor.findtext(f"{{*}}{side}/{{*}}{name}") or 0)
         return axis.position(index, float(anchor.findtext(f"{{*}}{side}/{{*}}{name}Off") or 0))

@@ -2,57 +2,22 @@
 
 import re
 
-from journey_contracts.rich_text import Script
+from xlrd.formatting import std_format_strings
+
 from journey_files.documents.model import Style
-from journey_files.documents.office.markup import Element, name_of
+from journey_files.documents.office.markup import SCRIPTS, Element, name_of
 from journey_files.spreadsheets.workbooks.sheets import (
     GENERAL,
     LOCAL_DATE_FORMATS,
     WHITE,
     CellFormat,
+    CellRun,
     Font,
-    Run,
     colour_name,
 )
 
 # A file names these by number alone.
-_BUILT_IN = LOCAL_DATE_FORMATS | {
-    0: GENERAL,
-    1: "0",
-    2: "0.00",
-    3: "#,##0",
-    4: "#,##0.00",
-    5: "$#,##0;($#,##0)",
-    6: "$#,##0;($#,##0)",
-    7: "$#,##0.00;($#,##0.00)",
-    8: "$#,##0.00;($#,##0.00)",
-    9: "0%",
-    10: "0.00%",
-    11: "0.00E+00",
-    12: "# ?/?",
-    13: "# ??/??",
-    15: "d-mmm-yy",
-    16: "d-mmm",
-    17: "mmm-yy",
-    18: "h:mm AM/PM",
-    19: "h:mm:ss AM/PM",
-    20: "h:mm",
-    21: "h:mm:ss",
-    37: "#,##0;(#,##0)",
-    38: "#,##0;(#,##0)",
-    39: "#,##0.00;(#,##0.00)",
-    40: "#,##0.00;(#,##0.00)",
-    41: "#,##0;(#,##0);-",
-    42: "$#,##0;$(#,##0);$-",
-    43: "#,##0.00;(#,##0.00);-",
-    44: "$#,##0.00;$(#,##0.00);$-",
-    45: "mm:ss",
-    46: "[h]:mm:ss",
-    47: "mm:ss.0",
-    48: "##0.0E+0",
-    49: "@",
-}
-_SCRIPTS: dict[str, Script] = {"superscript": "superscript", "subscript": "subscript"}
+_BUILT_IN: dict[int, str] = std_format_strings | LOCAL_DATE_FORMATS
 _OFF = ("0", "false", "none")
 _BLACKS = {("theme", "1"), ("indexed", "0"), ("indexed", "8"), ("indexed", "64")}
 _WHITES = {("theme", "0"), ("indexed", "1"), ("indexed", "9"), ("indexed", "65")}
@@ -87,7 +52,7 @@ def runs_in(string: Element) -> list[tuple[str, Font | None]]:
 
 
 def with_runs(look: CellFormat, runs: list[tuple[str, Font | None]]) -> CellFormat:
-    return look._replace(runs=tuple(Run(text, font or look.font) for text, font in runs))
+    return look._replace(runs=tuple(CellRun(text, font or look.font) for text, font in runs))
 
 
 def _text_in(element: Element) -> str:
@@ -105,7 +70,7 @@ def _font(font: Element) -> Font:
         bold=is_on("b"),
         italic=is_on("i"),
         underline=is_on("u"),
-        script=_SCRIPTS.get(given.get("vertAlign", "")),
+        script=SCRIPTS.get(given.get("vertAlign")),
         colour=_colour(font.find("{*}color")),
     )
     return Font(style, is_on("strike"), given.get("name") or given.get("rFont"))

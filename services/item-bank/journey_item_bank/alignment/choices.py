@@ -83,16 +83,13 @@ async def align(work: Work, item: UUID, chosen: AlignmentChoice) -> Version:
         changes["concepts_by"] = UUID(work.actor)
         changes["version_concepts"] = {version.version: version.tested for version in earlier}
     latest = versions[-1]
-    names = [
-        *(chosen.objectives or {}).values(),
-        *(target.name for target in chosen.concepts or ()),
-    ]
+    names = list((chosen.objectives or {}).values())
+    names += (target.name for target in chosen.concepts or ())
     lifecycle.audit(work, "aligned", latest, "; ".join(names) or "No objective")
     await work.queue_unless_waiting(lifecycle.CheckLinks(course=latest.course))
     await lifecycle.reexamine(work, item)
-    return await lifecycle.update_item(
-        work, versions, placement=latest.placement.model_copy(update=changes)
-    )
+    placement = latest.placement.model_copy(update=changes)
+    return await lifecycle.update_item(work, versions, placement=placement)
 
 
 async def _relink(

@@ -2,6 +2,7 @@ from collections.abc import Collection
 from uuid import UUID
 
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column
 
 
 async def linked_in_course(work: Work, course: UUID) -> list[UUID]:
@@ -11,7 +12,7 @@ async def linked_in_course(work: Work, course: UUID) -> list[UUID]:
         WHERE course = $1 AND status IN ('draft', 'approved')
           AND (assesses <> '[]' OR lapsed <> '[]' OR jsonb_typeof(placement -> 'stated') = 'object')
     """
-    return [row["item"] for row in await work.db.fetch(query, course)]
+    return await fetch_column(work.db, query, course)
 
 
 async def unlinked_in_course(work: Work, course: UUID) -> list[UUID]:
@@ -20,12 +21,12 @@ async def unlinked_in_course(work: Work, course: UUID) -> list[UUID]:
         SELECT DISTINCT item FROM versions JOIN items ON id = item
         WHERE course = $1 AND (status = 'draft' OR status = 'approved' AND assesses = '[]')
     """
-    return [row["item"] for row in await work.db.fetch(query, course)]
+    return await fetch_column(work.db, query, course)
 
 
 async def items_of_course(work: Work, course: UUID) -> list[UUID]:
     query = "SELECT id FROM items WHERE course = $1"
-    return [row["id"] for row in await work.db.fetch(query, course)]
+    return await fetch_column(work.db, query, course)
 
 
 async def weakly_matched(work: Work, concepts: Collection[UUID]) -> list[UUID]:
@@ -34,4 +35,4 @@ async def weakly_matched(work: Work, concepts: Collection[UUID]) -> list[UUID]:
         SELECT id FROM items
         WHERE followed && $1 AND placement @> '{"concepts": [{"confidence": 0.4}]}'
     """
-    return [row["id"] for row in await work.db.fetch(query, list(concepts))]
+    return await fetch_column(work.db, query, list(concepts))

@@ -15,7 +15,7 @@ from journey_item_bank.bulk.schemas import (
     TakenItem,
 )
 from journey_item_bank.items.lifecycle import ONLY_DIRECTORS_RELEASE
-from journey_item_bank.items.retirement import why_not_restored
+from journey_item_bank.items.retirement import is_retired
 from journey_item_bank.items.version import Version
 from journey_items.rules import RULES
 from journey_runtime.http import etag_of
@@ -76,10 +76,10 @@ def why_left(candidate: BulkItem, request: BulkRequest, rights: Rights) -> str |
             return ONLY_DIRECTORS_RELEASE
         case BulkAction.SECURE if latest.use is ItemUse.SECURE:
             return "It is for exams already."
-        case BulkAction.RETIRE if _are_retired(candidate.versions):
+        case BulkAction.RETIRE if is_retired(candidate.versions):
             return "It is retired already."
-        case BulkAction.RESTORE:
-            return why_not_restored(candidate.versions)
+        case BulkAction.RESTORE if latest.status is not ItemStatus.RETIRED:
+            return "It is not retired."
     return None
 
 
@@ -122,7 +122,3 @@ def _why_not_tagged(latest: Version, request: BulkRequest) -> str | None:
         return "It is tagged so already." if is_adding else "It has no such tag."
     is_too_many = is_adding and len(tags) > MOST_TAGS
     return f"It would have more than {MOST_TAGS} tags." if is_too_many else None
-
-
-def _are_retired(versions: Sequence[Version]) -> bool:
-    return all(version.standing is ItemStatus.RETIRED for version in versions)

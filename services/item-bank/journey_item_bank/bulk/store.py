@@ -3,6 +3,7 @@ from collections.abc import Collection
 from uuid import UUID
 
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_mapping
 
 
 async def secure_by_case(
@@ -16,5 +17,4 @@ async def secure_by_case(
           AND content ? 'case' AND item <> ALL($2)
         GROUP BY shared
     """
-    rows = await work.db.fetch(query, list(courses), list(apart_from))
-    return Counter({row["shared"]: row["questions"] for row in rows})
+    return Counter(await fetch_mapping(work.db, query, list(courses), list(apart_from)))

@@ -2,6 +2,7 @@ from collections.abc import Collection, Mapping
 from uuid import UUID
 
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_column, fetch_mapping
 
 
 async def due_items(work: Work, limit: int) -> dict[UUID, int]:
@@ -11,7 +12,7 @@ async def due_items(work: Work, limit: int) -> dict[UUID, int]:
           AND course = (SELECT course FROM items WHERE due > 0 ORDER BY created_at LIMIT 1)
         ORDER BY created_at, id LIMIT $1
     """
-    return {row["id"]: row["due"] for row in await work.db.fetch(query, limit)}
+    return await fetch_mapping(work.db, query, limit)
 
 
 async def clear_due(work: Work, due: Mapping[UUID, int]) -> None:
@@ -24,4 +25,4 @@ async def duplicates_of(work: Work, course: UUID, items: Collection[UUID]) -> se
         SELECT item FROM versions JOIN items ON id = item, jsonb_array_elements(repeats) AS repeat
         WHERE course = $1 AND status IN ('draft', 'approved') AND repeat->>'item' = ANY($2)
     """
-    return {row["item"] for row in await work.db.fetch(query, course, list(map(str, items)))}
+    return set(await fetch_column(work.db, query, course, list(map(str, items))))

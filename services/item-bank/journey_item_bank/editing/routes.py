@@ -24,18 +24,7 @@ from journey_contracts.items import (
 from journey_contracts.rich_text import plain_text
 from journey_item_bank.alignment.choices import NewAlignment, align, read_choice
 from journey_item_bank.deps import Deps
-from journey_item_bank.editing import shared_cases
-from journey_item_bank.editing.schemas import (
-    Filing,
-    MarkedKey,
-    NewItem,
-    NewVersion,
-    NewWaiver,
-    Retirement,
-    SavedItem,
-    TextReading,
-    TextToRead,
-)
+from journey_item_bank.editing import schemas, shared_cases
 from journey_item_bank.formats.pasted import read_pasted
 from journey_item_bank.images.store import images_by_id, keep_images, require_images
 from journey_item_bank.items import lifecycle, retirement, store
@@ -70,14 +59,14 @@ _STORED_IMAGE = re.compile(rf"/v1/courses/({UUID_PATTERN})/images/({UUID_PATTERN
 
 @routes.post("/v1/items/{item}/versions", STAFF, status=201, largest_body=8 * 1024**2)
 async def edit_item(
-    item: UUID, body: NewVersion, ctx: IdempotentContext[Deps], update: ConditionalContext
-) -> SavedItem:
+    item: UUID, body: schemas.NewVersion, ctx: IdempotentContext[Deps], update: ConditionalContext
+) -> schemas.SavedItem:
     """Makes a new draft, checked by code, if anything has changed. A revision adds the models."""
     course = (await read_versions(ctx, item))[0].course
     chosen = await read_choice(ctx, course, body)
     editor = UUID(ctx.caller.sub)
 
-    async def create(work: Work[Deps]) -> SavedItem:
+    async def create(work: Work[Deps]) -> schemas.SavedItem:
         await store.lock_bank(work)
         latest = (await store.versions_of(work, item))[-1]
         if latest.version != body.version:
@@ -100,7 +89,7 @@ async def edit_item(
         if is_realigned := chosen.differs_from(saved):
             saved = await align(work, item, chosen)
         is_new = saved.version != latest.version
-        return SavedItem(
+        return schemas.SavedItem(
             **dict(item_view(saved)),
             message=_message(saved if is_new else None, is_realigned, cleared, recited, others),
             cleared=cleared,
@@ -142,7 +131,7 @@ def _message(
 
 
 @routes.patch("/v1/items/{item}", STAFF)
-async def file_item(item: UUID, body: Filing, ctx: ConditionalContext) -> Item:
+async def file_item(item: UUID, body: schemas.Filing, ctx: ConditionalContext) -> Item:
     """For all its versions. Only a course director or an admin releases an item for practice."""
     async with ctx.work() as work:
         versions = await _locked_if_unchanged(work, ctx, item)
@@ -167,7 +156,7 @@ async def align_item(item: UUID, body: NewAlignment, ctx: ConditionalContext) ->
 
 @routes.post("/v1/items/{item}/waivers", STAFF, status=201)
 async def waive_rule(
-    item: UUID, body: NewWaiver, ctx: IdempotentContext, update: ConditionalContext
+    item: UUID, body: schemas.NewWaiver, ctx: IdempotentContext, update: ConditionalContext
 ) -> Item:
     """A course director or an admin lets the latest version break one rule of style."""
 
@@ -196,7 +185,7 @@ async def waive_rule(
 
 
 @routes.put("/v1/items/{item}/retirement", STAFF)
-async def retire_item(item: UUID, body: Retirement, ctx: ConditionalContext) -> Item:
+async def retire_item(item: UUID, body: schemas.Retirement, ctx: ConditionalContext) -> Item:
     """Takes every version out of use. It can be restored, or edited into a new draft."""
     async with ctx.work() as work:
         versions = await _locked_if_unchanged(work, ctx, item)
@@ -214,7 +203,7 @@ async def restore_item(item: UUID, ctx: ConditionalContext) -> Item:
 
 
 @routes.post("/v1/courses/{course}/items", STAFF, status=201)
-async def submit_item(course: UUID, body: NewItem, ctx: IdempotentContext[Deps]) -> Item:
+async def submit_item(course: UUID, body: schemas.NewItem, ctx: IdempotentContext[Deps]) -> Item:
     """It is checked and placed like an imported one, and waits for review."""
     await require_course(ctx, course)
     content = content_of(_BLANK.model_copy(update=changes_of(body, _BLANK)))
@@ -248,7 +237,7 @@ async def submit_item(course: UUID, body: NewItem, ctx: IdempotentContext[Deps])
 
 @routes.post("/v1/items/{item}/key", STAFF, status=201)
 async def mark_key(
-    item: UUID, body: MarkedKey, ctx: IdempotentContext[Deps], update: ConditionalContext
+    item: UUID, body: schemas.MarkedKey, ctx: IdempotentContext[Deps], update: ConditionalContext
 ) -> Item:
     """For a draft that needs a key. It makes a new version, which waits for review."""
 
@@ -271,7 +260,7 @@ async def mark_key(
 
 
 @routes.post("/v1/courses/{course}/text-readings", STAFF, largest_body=_MOST_PASTED_BYTES)
-async def read_text(course: UUID, body: TextToRead, ctx: Context) -> TextReading:
+async def read_text(course: UUID, body: schemas.TextToRead, ctx: Context) -> schemas.TextReading:
     """Makes rich text of HTML, such as Word's clipboard. It stores nothing but its images."""
     await require_course(ctx, course)
     named = {(UUID(home), UUID(image)) for home, image in _STORED_IMAGE.findall(body.html)}
@@ -293,7 +282,7 @@ async def read_text(course: UUID, body: TextToRead, ctx: Context) -> TextReading
     new_images = [image for image in pasted.images if image.id not in in_course]
     async with ctx.work() as work:
         await keep_images(work, course, new_images)
-    return TextReading(
+    return schemas.TextReading(
         text=plain_text(pasted.blocks),
         rich_text=pasted.blocks,
         images=with_placed((), [pasted.blocks]),

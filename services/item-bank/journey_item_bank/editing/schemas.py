@@ -4,15 +4,7 @@ from uuid import UUID
 from pydantic import Field, StringConstraints, model_validator
 
 from journey_contracts.base import Model, Name, Note, Remark
-from journey_contracts.items import (
-    LETTERS,
-    Edit,
-    EditedOption,
-    Image,
-    ItemText,
-    ItemUse,
-    StemPart,
-)
+from journey_contracts.items import LETTERS, Edit, EditedOption, Image, ItemText, ItemUse, StemPart
 from journey_contracts.rich_text import RichText
 from journey_item_bank.alignment.choices import NewAlignment
 from journey_item_bank.editing.shared_cases import CaseChange

@@ -6,7 +6,6 @@ from fastapi import Response
 from more_itertools import map_reduce
 
 from journey_contracts.base import derived_id
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.formatting import counted
 from journey_contracts.items import SharedCase
 from journey_item_bank.exports.schemas import ExportPreview, FormatLosses
@@ -59,15 +58,9 @@ async def download(
     async with ctx.work() as work:
         courses = {version.course for version in versions}
         images = await images_by_id(work, courses, _image_ids(versions))
-        work.publish(
-            ActionAudited(
-                action="items.exported",
-                target=derived_id(*(version.item for version in versions)),
-                target_name=counted(len(versions), "question"),
-                course=course,
-                detail=f"As {export.name}",
-            )
-        )
+        target = derived_id(*(version.item for version in versions))
+        name = counted(len(versions), "question")
+        work.audit("items.exported", target, name, course=course, detail=f"As {export.name}")
     return Response(
         await asyncio.to_thread(export.write, _entries(versions), images),
         media_type=export.media_type,

@@ -13,6 +13,7 @@ from journey_files.documents.model import (
     Picture,
     Text,
     Unread,
+    inlines,
     paragraphs,
 )
 
@@ -21,14 +22,12 @@ _FORMULA = "\ufffc"
 
 
 def inlines_in(blocks: Iterable[Block], kind: type[_Wanted]) -> list[_Wanted]:
-    content = (inline for paragraph in paragraphs(blocks) for inline in paragraph.content)
-    return [inline for inline in content if isinstance(inline, kind)]
+    return [inline for inline in inlines(blocks) if isinstance(inline, kind)]
 
 
 def has_objects(blocks: Iterable[Block]) -> bool:
     """Whether there is a picture, a formula or anything else but text."""
-    content = (inline for paragraph in paragraphs(blocks) for inline in paragraph.content)
-    return not all(isinstance(inline, Text) for inline in content)
+    return not all(isinstance(inline, Text) for inline in inlines(blocks))
 
 
 def shown_words(blocks: Iterable[Block]) -> str:

@@ -220,16 +220,12 @@ class EntryDraft:
         )
 
     def add_option_row(
-        self,
-        cells: Iterable[Source],
-        correct: bool = False,
-        reason: Source = "",
-        images: Iterable[Image] = (),
+        self, cells: Iterable[Source], reason: Source = "", images: Iterable[Image] = ()
     ) -> None:
         """An option with an entry for each of the `option_columns`, which are set first."""
         entries = [self._reader.read(cell) for cell in cells]
         texts = tuple(tidy(plain_text(entry)) for entry in entries)
-        self.add_option("", correct, reason, with_placed(images, entries))
+        self.add_option("", reason=reason, images=with_placed(images, entries))
         row = {"text": row_text(self._columns, texts), "cells": texts}
         self.options[-1] = self.options[-1].model_copy(update=row)
 
@@ -331,16 +327,13 @@ def _without_formatting(item: ItemText) -> ItemText:
 
 def _excess(item: ItemText) -> str | None:
     parts = [text for option in item.options for text in (option.text, option.reason)]
+    longest_part = max(map(len, [item.rationale, *parts]))
     limits = (
         (len(item.options), len(LETTERS), "options"),
         (len(item.option_columns), MOST_OPTION_COLUMNS, "columns of options"),
         (len(item.all_images), MOST_IMAGES, "images"),
         (len(item.stem), LONGEST_STEM, "characters in its stem"),
-        (
-            max(map(len, [item.rationale, *parts])),
-            _LONGEST_PART,
-            "characters in an option or a rationale",
-        ),
+        (longest_part, _LONGEST_PART, "characters in an option or a rationale"),
         (_size(item), MOST_ITEM_BYTES, "bytes of text"),
     )
     return next((f"{most:,} {what}" for size, most, what in limits if size > most), None)

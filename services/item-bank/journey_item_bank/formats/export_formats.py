@@ -1,19 +1,20 @@
 """The formats that questions are exported in, and what each will lose of them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.formatting import counted
-from journey_contracts.items import ItemContent, ItemText
-from journey_contracts.rich_text import Block, Formula, ListItem, Table, TextRun, inlines
+from journey_contracts.items import ItemContent
+from journey_contracts.rich_text import Formula, ListItem, Table, TextRun, inlines
 from journey_item_bank.formats.entries import FileEntry, Images, ItemFile
 from journey_item_bank.formats.lms import moodle
 from journey_item_bank.formats.qti12.writer import write_qti12
 from journey_item_bank.formats.qti21.writer import write_qti21
+from journey_item_bank.formats.rich_text import rich_blocks
 from journey_item_bank.formats.spreadsheets.writer import write_csv
 from journey_item_bank.formats.word.writer import write_docx
 
@@ -134,7 +135,7 @@ def count_features(entries: Iterable[FileEntry], suffixes: Mapping[UUID, str]) -
 
 def _features(entry: FileEntry, suffixes: Mapping[UUID, str]) -> set[Feature]:
     item = entry.item
-    blocks = list(_rich_blocks(item))
+    blocks = rich_blocks(item)
     content = list(inlines(blocks))
     types = {suffixes.get(image.id) for image in item.all_images}
     has = {
@@ -155,11 +156,3 @@ def _features(entry: FileEntry, suffixes: Mapping[UUID, str]) -> set[Feature]:
         Feature.CITATIONS: isinstance(item, ItemContent) and bool(item.sources),
     }
     return {feature for feature, is_there in has.items() if is_there}
-
-
-def _rich_blocks(item: ItemText) -> Iterator[Block]:
-    for text in (item.rich_vignette, item.rich_lead_in, item.rich_rationale):
-        yield from text or ()
-    for option in item.options:
-        yield from option.rich_text or ()
-        yield from option.rich_reason or ()

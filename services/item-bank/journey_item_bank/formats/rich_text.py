@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import TypeVar
 from uuid import UUID
 
-from journey_contracts.items import Image
+from journey_contracts.items import Image, ItemText
 from journey_contracts.rich_text import (
     DEEPEST_LEVEL,
     MOST_COLUMNS,
@@ -278,3 +278,17 @@ def _is_wordless(inline: Inline) -> bool:
 def as_rich(plain: str, rich: RichText | None) -> RichText:
     """One part of a question, whether or not it has a rich twin."""
     return from_plain(plain) if rich is None else rich
+
+
+def text_parts(item: ItemText) -> Iterator[tuple[str, RichText | None]]:
+    """Each text of a question, with its rich twin."""
+    yield item.vignette, item.rich_vignette
+    yield item.lead_in, item.rich_lead_in
+    yield item.rationale, item.rich_rationale
+    for option in item.options:
+        yield option.text, option.rich_text
+        yield option.reason, option.rich_reason
+
+
+def rich_blocks(item: ItemText) -> list[Block]:
+    return [block for _, rich in text_parts(item) for block in rich or ()]

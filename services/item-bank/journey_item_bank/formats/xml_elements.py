@@ -1,16 +1,13 @@
 """Reading and writing XML."""
 
 import base64
-import binascii
 
 from lxml import etree
 
+from journey_files.documents.office.markup import W
 from journey_item_bank.formats.entries import UnreadableItems
 
 Element = etree._Element
-# Word's namespaces, for text and for equations.
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-M = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 
 
 def parse_xml(data: bytes, name: str = "The file") -> Element:
@@ -59,8 +56,15 @@ def empty(element: Element, tag: str) -> None:
 def decoded_base64(text: str | None) -> bytes | None:
     try:
         return base64.b64decode(text or "") or None
-    except (binascii.Error, ValueError):
+    except ValueError:
         return None
+
+
+def number_or_zero(text: str | None) -> float:
+    try:
+        return float(text or 0)
+    except ValueError:
+        return 0
 
 
 def child(parent: Element, path: str, space: str = W, /, **attributes: object) -> Element:

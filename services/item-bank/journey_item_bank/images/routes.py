@@ -3,9 +3,9 @@ from uuid import UUID
 
 from fastapi import Response, UploadFile
 
-from journey_contracts.base import Model
 from journey_contracts.calls.item_bank import GET_ITEM_IMAGE, ItemImage, ItemImageRequest
 from journey_item_bank.formats.images import MOST_IMAGE_BYTES, NoImage, image_file
+from journey_item_bank.images.schemas import StoredImage
 from journey_item_bank.images.store import images_by_id, keep_images, previewed_image
 from journey_runtime import Problem, found
 from journey_runtime.http import STAFF, Context, Routes, file_reply
@@ -13,12 +13,6 @@ from journey_runtime.http.routes import SANDBOXED_IMAGE_HEADERS
 from journey_school.courses import require_course
 
 routes = Routes("items")
-
-
-class StoredImage(Model):
-    id: UUID
-    url: str
-    media_type: str
 
 
 @routes.post(

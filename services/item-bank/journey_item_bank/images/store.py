@@ -4,6 +4,7 @@ from uuid import UUID
 from journey_contracts.items import ItemText
 from journey_item_bank.formats.images import ImageFile
 from journey_runtime import Hopeless, Work
+from journey_runtime.postgres import fetch_mapping
 
 
 async def keep_images(work: Work, course: UUID, images: Iterable[ImageFile]) -> None:
@@ -22,7 +23,7 @@ async def images_by_id(
 
 async def image_suffixes(work: Work, ids: Collection[UUID]) -> dict[UUID, str]:
     query = "SELECT id, suffix FROM images WHERE id = ANY($1)"
-    return {row["id"]: row["suffix"] for row in await work.db.fetch(query, list(ids))}
+    return await fetch_mapping(work.db, query, list(ids))
 
 
 async def require_images(work: Work, course: UUID, item: ItemText) -> None:

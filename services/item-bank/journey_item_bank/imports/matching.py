@@ -1,8 +1,9 @@
 """Which item of the bank each question in a file is."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from uuid import UUID
+
+from more_itertools import map_reduce
 
 from journey_contracts.base import derived_id
 from journey_contracts.items import ItemText
@@ -35,10 +36,8 @@ def match(
         of_version: Callable[[Version], Hashable],
         is_same: Callable[[ItemText, ItemText], bool] = lambda *_: True,
     ) -> None:
-        candidates: dict[Hashable, list[Version]] = defaultdict(list)
-        for version in bank:
-            if version.item not in taken and (key := of_version(version)) is not None:
-                candidates[key].append(version)
+        candidates = map_reduce((other for other in bank if other.item not in taken), of_version)
+        candidates.pop(None, None)
         for place, entry in enumerate(entries):
             free = [] if matched[place] else candidates.get(of_entry(entry), [])
             for at, version in enumerate(free[:_MOST_COMPARED]):
@@ -88,10 +87,8 @@ def lookalikes(
 ) -> list[Version | None]:
     """For each new question, one that the file does not have and that it may be a rewording of."""
     taken = {version.item for version in matched if version}
-    others: dict[Hashable, list[Version]] = defaultdict(list)
-    for version in bank:
-        if version.is_live and version.item not in taken:
-            others[frozenset(_options_of(version.content))].append(version)
+    unmatched = (version for version in bank if version.is_live and version.item not in taken)
+    others = map_reduce(unmatched, lambda version: frozenset(_options_of(version.content)))
 
     def lookalike(item: ItemText) -> Version | None:
         candidates = others.get(frozenset(_options_of(item)), [])[:_MOST_COMPARED]

@@ -9,9 +9,10 @@ from uuid import UUID
 from journey_contracts.base import Model, derived_id
 from journey_contracts.formatting import counted, listed, shortened
 from journey_contracts.items import LETTERS, ItemStatus, ItemText, ItemUse
-from journey_contracts.rich_text import RichText, inlines
+from journey_contracts.rich_text import inlines
 from journey_files.imports.changes import Cells, Changes
 from journey_item_bank.formats.entries import FileEntry
+from journey_item_bank.formats.rich_text import rich_blocks, text_parts
 from journey_item_bank.imports.matching import digest_of, is_other_question
 from journey_item_bank.imports.merge import merged, without_stale_reasons
 from journey_item_bank.items.content import Content, content_of, key_text, why_no_key
@@ -181,13 +182,10 @@ class ImportPlanner:
         """With notes on what was not taken from the file."""
         before = FiledQuestion.of(stored)
         changes: dict[str, object] = {}
-        # An earlier reader may have lost the same part, and said nothing.
         is_export = _is_export(entry, stored)
-        if (
-            stored.status is ItemStatus.DRAFT
-            and stored.imported_in
-            and not (stored.remarks or is_export)
-        ):
+        # An earlier reader may have lost the same part, and said nothing.
+        is_imported_draft = stored.status is ItemStatus.DRAFT and stored.imported_in
+        if is_imported_draft and not (stored.remarks or is_export):
             changes["remarks"] = entry.remarks
         lacks_key = len(entry.item.keyed) != 1 and not stored.needs_key
         cause = why_no_key(entry.item, entry.key_doubt) if lacks_key else ""
@@ -232,22 +230,14 @@ def _images(item: ItemText, before: ItemText | None) -> str | None:
     return counted(len(images), "image") + (", not as before" if is_swapped else "")
 
 
-def _texts(item: ItemText) -> list[tuple[str, RichText | None]]:
-    texts = [(item.vignette, item.rich_vignette), (item.lead_in, item.rich_lead_in)]
-    texts.append((item.rationale, item.rich_rationale))
-    for option in item.options:
-        texts += [(option.text, option.rich_text), (option.reason, option.rich_reason)]
-    return texts
-
-
 def _formatting(item: ItemText, before: ItemText | None) -> str | None:
     """Names the kinds of formatting, and says if they have changed under the same words."""
-    blocks = [block for _, rich in _texts(item) for block in rich or ()]
+    blocks = rich_blocks(item)
     if not blocks:
         return None
     types = {block.type for block in blocks} | {inline.type for inline in inlines(blocks)}
     named = ["formatted text", *(name for kind, name in _FORMS.items() if kind in types)]
-    pairs = zip(_texts(item), _texts(before) if before else (), strict=False)
+    pairs = zip(text_parts(item), text_parts(before) if before else (), strict=False)
     if any(plain == old_plain and rich != old for (plain, rich), (old_plain, old) in pairs):
         named.append("not as before")
     return ", ".join(named)

@@ -10,7 +10,6 @@ from fastapi import Form, UploadFile
 
 from journey_contracts.appraisals import Appraisal
 from journey_contracts.base import Name, derived_id, storable
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.formatting import counted
 from journey_contracts.items import ItemText, ItemUse, Provenance
 from journey_files.imports import store as records
@@ -33,7 +32,6 @@ from journey_item_bank.imports.shared_cases import case_ids
 from journey_item_bank.imports.undo import undo_questions
 from journey_item_bank.items import lifecycle, store
 from journey_item_bank.items.content import UnkeyedContent, with_keys
-from journey_item_bank.items.lifecycle import check_rules
 from journey_item_bank.items.version import Version
 from journey_items.checks import check_item
 from journey_items.rules import for_own_question
@@ -117,15 +115,8 @@ async def import_items(
         await records.add_import(work, "items", filename, digest, changes)
         # The same file again takes up what a failed examination has left.
         await work.queue_unless_waiting(lifecycle.ExamineItems())
-        work.publish(
-            ActionAudited(
-                action="items.imported",
-                target=import_id,
-                target_name=filename,
-                course=course,
-                detail=counted(report.total_changes, "change"),
-            )
-        )
+        detail = counted(report.total_changes, "change")
+        work.audit("items.imported", import_id, filename, course=course, detail=detail)
         return await _as_now(work, report)
 
     return await ctx.idempotent([digest, apply, use, sheet], create)
@@ -228,11 +219,11 @@ async def _carry_out(
         )
         await lifecycle.add_item(work, first)
         return
-    latest = await lifecycle.update_item(
-        work, await store.versions_of(work, after.item), (), **filing
-    )
+    versions = await store.versions_of(work, after.item)
+    latest = await lifecycle.update_item(work, versions, (), **filing)
     if after.version != latest.version:
-        vocabulary = work.deps.vocabulary
+        if not latest.is_imported:
+            appraisal = lifecycle.check_rules(latest, after.content, work.deps.vocabulary)
         # A note that a model wrote it must outlast a trip through a file.
         notes = entry.notes if latest.is_own else latest.provenance.notes
         await lifecycle.add_version(
@@ -240,9 +231,7 @@ async def _carry_out(
             latest,
             content=after.content,
             remarks=after.remarks,
-            appraisal=appraisal
-            if latest.is_imported
-            else check_rules(latest, after.content, vocabulary),
+            appraisal=appraisal,
             provenance=latest.provenance.model_copy(update={"notes": notes}),
             imported_in=import_id,
             edited_by=UUID(work.actor),

@@ -3,6 +3,7 @@ from uuid import UUID
 
 from journey_item_bank.imports.schemas import ItemImport
 from journey_runtime import Work
+from journey_runtime.postgres import fetch_mapping
 
 
 async def add_report(work: Work, import_id: UUID, course: UUID, report: ItemImport) -> None:
@@ -26,7 +27,7 @@ async def places_in_file(work: Work, course: UUID, sha256: str) -> dict[UUID, st
              jsonb_array_elements(report->'items') AS question
         WHERE course = $1 AND sha256 = $2 ORDER BY imported_at
     """
-    return {row["item"]: row["place"] for row in await work.db.fetch(query, course, sha256)}
+    return await fetch_mapping(work.db, query, course, sha256)
 
 
 async def count_unexamined(work: Work, items: Collection[UUID | None]) -> int:

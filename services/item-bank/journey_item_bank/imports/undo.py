@@ -64,9 +64,8 @@ async def _restore(
         import_digest=before.import_digest,
     )
     earlier = next(version for version in versions if version.version == before.version)
-    if before.version == after.version or (
-        (latest.content, latest.remarks) == (earlier.content, earlier.remarks)
-    ):
+    is_as_before = (latest.content, latest.remarks) == (earlier.content, earlier.remarks)
+    if before.version == after.version or is_as_before:
         return None
     restored = await lifecycle.add_version(
         work,
@@ -78,10 +77,8 @@ async def _restore(
         edited_by=earlier.edited_by,
         imported_in=earlier.imported_in,
     )
-    if latest.status is ItemStatus.RETIRED or before.status in (
-        ItemStatus.RETIRED,
-        ItemStatus.REJECTED,
-    ):
+    was_out_of_use = before.status in (ItemStatus.RETIRED, ItemStatus.REJECTED)
+    if was_out_of_use or latest.status is ItemStatus.RETIRED:
         await lifecycle.update_version(work, restored, standing=ItemStatus.RETIRED)
         return "Its earlier words return, as a retired version."
     if earlier.status is ItemStatus.APPROVED:

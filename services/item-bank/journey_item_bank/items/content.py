@@ -6,6 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from journey_contracts.formatting import listed
 from journey_contracts.items import LETTERS, Argument, ItemContent, ItemStyle, ItemText, Source
 
 _LEAST_CASE = 30
@@ -61,7 +62,7 @@ def with_sources(content: Content, sources: Sequence[Source]) -> Content:
 def why_no_key(item: ItemText, key_doubt: str | None) -> str:
     marked = [LETTERS[place] for place, option in enumerate(item.options) if option.correct]
     if marked:
-        return f"The file marks {', '.join(marked[:-1])} and {marked[-1]} as right."
+        return f"The file marks {listed(marked)} as right."
     return key_doubt or "The file marks no option as right."
 
 

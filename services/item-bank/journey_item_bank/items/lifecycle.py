@@ -6,7 +6,6 @@ from uuid import UUID
 
 from journey_contracts.appraisals import Appraisal
 from journey_contracts.base import Event, next_version
-from journey_contracts.common_events import ActionAudited
 from journey_contracts.items import ItemStatus, ItemText, ItemUse, SourceChange
 from journey_item_bank.approval.review_tasks import approval_task, flag_task, link_task
 from journey_item_bank.deps import Deps
@@ -40,15 +39,7 @@ class CheckSources(Job):
 
 
 def audit(work: Work, action: str, version: Version, detail: str | None = None) -> None:
-    work.publish(
-        ActionAudited(
-            action=f"item.{action}",
-            target=version.item,
-            target_name=version.name,
-            course=version.course,
-            detail=detail,
-        )
-    )
+    work.audit(f"item.{action}", version.item, version.name, course=version.course, detail=detail)
 
 
 def check_rules(before: Version, content: ItemText, vocabulary: Vocabulary) -> Appraisal:

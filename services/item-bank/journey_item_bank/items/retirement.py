@@ -10,8 +10,12 @@ from journey_item_bank.items.version import FormerStanding, Version
 from journey_runtime import Work
 
 
+def is_retired(versions: Sequence[Version]) -> bool:
+    return all(version.standing is ItemStatus.RETIRED for version in versions)
+
+
 async def retire(work: Work, versions: Sequence[Version], reason: str) -> None:
-    if all(version.standing is ItemStatus.RETIRED for version in versions):
+    if is_retired(versions):
         return
     for version in versions:
         if version.standing is not ItemStatus.RETIRED:
@@ -25,15 +29,11 @@ async def retire(work: Work, versions: Sequence[Version], reason: str) -> None:
             await lifecycle.update_version(work, version, retired_from=None)
 
 
-def why_not_restored(versions: Sequence[Version]) -> str | None:
-    return None if versions[-1].status is ItemStatus.RETIRED else "It is not retired."
-
-
 async def restore(work: Work, versions: Sequence[Version]) -> None:
     """A draft that was retired by undoing its import comes back as a draft."""
-    if why_not_restored(versions):
-        return
     latest = versions[-1]
+    if latest.status is not ItemStatus.RETIRED:
+        return
     if latest.is_taken_out:
         await _ask_again(work, latest)
     else:

@@ -9,7 +9,7 @@ from journey_item_bank.items.store import HAS_KEY, IS_LATEST, VERSIONS
 from journey_item_bank.items.version import Version
 from journey_runtime import Work
 from journey_runtime.http import Window
-from journey_runtime.postgres import WhereClause, fetch_all
+from journey_runtime.postgres import WhereClause, fetch_all, fetch_mapping
 
 
 async def page(
@@ -30,7 +30,7 @@ async def version_numbers(
         SELECT item, version FROM versions JOIN items ON id = item
         WHERE {_shown_version(wanted)} AND {where} ORDER BY created_at, id LIMIT {limit:d}
     """
-    return {row["item"]: row["version"] for row in await work.db.fetch(query, *where.values)}
+    return await fetch_mapping(work.db, query, *where.values)
 
 
 async def exportable(

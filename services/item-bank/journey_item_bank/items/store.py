@@ -10,7 +10,7 @@ from journey_contracts.reviews import TaskDecided
 from journey_item_bank.alignment.placement import Placement
 from journey_item_bank.items.version import ItemState, Version, VersionState
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_column
 
 VERSIONS = "SELECT * FROM versions JOIN items ON id = item"
 # Put this way, the planner expects most rows to pass, and reads a page off the index.
@@ -45,9 +45,8 @@ def _columns(version: Version, names: Iterable[str]) -> dict[str, object]:
 
 async def _insert(work: Work, table: str, row: dict[str, object]) -> None:
     places = ", ".join(f"${place}" for place in range(1, len(row) + 1))
-    await work.db.execute(
-        f"INSERT INTO {table} ({', '.join(row)}) VALUES ({places})", *row.values()
-    )
+    query = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({places})"
+    await work.db.execute(query, *row.values())
 
 
 def _assignments(row: dict[str, object], first: int) -> str:
@@ -177,7 +176,7 @@ async def items_ever_in_case(work: Work, course: UUID, case: UUID) -> list[UUID]
         SELECT DISTINCT item FROM versions JOIN items ON id = item
         WHERE course = $1 AND content @> $2
     """
-    return [row["item"] for row in await work.db.fetch(query, course, {"case": {"id": case}})]
+    return await fetch_column(work.db, query, course, {"case": {"id": case}})
 
 
 async def mark_due(work: Work, items: Collection[UUID]) -> None:

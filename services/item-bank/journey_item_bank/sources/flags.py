@@ -21,7 +21,7 @@ from journey_contracts.items import (
     Target,
 )
 from journey_item_bank.items.version import SourceStatus, Version
-from journey_item_bank.sources.passages import QUOTED, CitedPassages, LocatedQuote
+from journey_item_bank.sources.passages import QUOTED, CitedPassages
 from journey_terminology.prose.quotes import find_quote
 
 _REASONS = {
@@ -135,10 +135,10 @@ def _source_status(
     linked = next((link.concept for link in successors), version.original_concept)
     taught = [facts.current(Target(concept=linked, name=version.concept_name))] if linked else []
     placed = version.placement
-    chosen = facts.merged(placed.concepts) if placed.concepts_by or not taught else taught
+    chosen = facts.merged(placed.concepts) if placed.concepts_by or not taught else tuple(taught)
     return SourceStatus(
         linked_concept=linked,
-        targets=tuple({target.concept: target for target in chosen}.values()),
+        targets=chosen,
         version_targets={
             number: facts.merged(targets) for number, targets in placed.version_concepts.items()
         },
@@ -149,38 +149,24 @@ def _source_status(
 
 def changed_quotes(version: Version, facts: SourceFacts) -> Iterator[SourceFault]:
     """What it quotes, or draws on, that has changed or gone."""
-    for followed in map(facts.passages.follow, version.content.sources):
-        if followed.cause:
-            yield SourceFault(
-                followed.source, followed.cause, version.concept_name, _change(followed)
-            )
+    for source, cause, replacement in map(facts.passages.follow, version.content.sources):
+        if cause:
+            change = SourceChange(before=source, after=replacement)
+            yield SourceFault(source, cause, version.concept_name, change)
     for link in version.option_links:
-        if passage := facts.passages.by_chunk.get(link.chunk):
-            reasons = _reasons_on(link.concept_name, version.content)
-            quotes = [
-                quote for quote in QUOTED.findall("\n".join(reasons)) if passage.ever_held(quote)
-            ]
-            for followed in (facts.passages.follow(passage.quoting(quote)) for quote in quotes):
-                if followed.cause and not _is_still_taught(followed):
-                    change = _change(followed)
-                    yield SourceFault(
-                        followed.source, followed.cause, link.concept_name, change, False
-                    )
-            is_withdrawn = passage.departure is FlagCause.DOCUMENT_WITHDRAWN
-            if is_withdrawn and not quotes and _is_as_drafted(link, version.content, facts):
-                source = passage.quoting("")
-                yield SourceFault(
-                    source, FlagCause.DOCUMENT_WITHDRAWN, link.concept_name, None, False
-                )
-
-
-def _change(followed: LocatedQuote) -> SourceChange:
-    return SourceChange(before=followed.source, after=followed.replacement)
-
-
-def _is_still_taught(followed: LocatedQuote) -> bool:
-    now = followed.replacement
-    return now is not None and find_quote(followed.source.quote, now.quote) is not None
+        if (passage := facts.passages.by_chunk.get(link.chunk)) is None:
+            continue
+        reasons = "\n".join(_reasons_on(link.concept_name, version.content))
+        quotes = list(map(passage.quoting, filter(passage.ever_held, QUOTED.findall(reasons))))
+        for source, cause, replacement in map(facts.passages.follow, quotes):
+            # Words that its replacement has too are still taught.
+            if cause and not (replacement and find_quote(source.quote, replacement.quote)):
+                change = SourceChange(before=source, after=replacement)
+                yield SourceFault(source, cause, link.concept_name, change, is_cited=False)
+        withdrawn = FlagCause.DOCUMENT_WITHDRAWN
+        is_withdrawn = passage.departure is withdrawn
+        if is_withdrawn and not quotes and _is_as_drafted(link, version.content, facts):
+            yield SourceFault(passage.quoting(""), withdrawn, link.concept_name, is_cited=False)
 
 
 def _reasons_on(name: str, content: ItemText) -> list[str]:

@@ -10,7 +10,7 @@ from journey_item_bank.items.version import Version
 from journey_item_bank.sources.flags import ConceptRecord, SourceFacts, changed_quotes
 from journey_item_bank.sources.passages import CitedPassage, CitedPassages
 from journey_runtime import Work
-from journey_runtime.postgres import fetch_all, fetch_one
+from journey_runtime.postgres import fetch_all, fetch_column, fetch_mapping, fetch_one
 
 _PASSAGES = f"""
     SELECT chunks.id AS chunk, chunks.*, title AS document_title,
@@ -82,7 +82,7 @@ async def name_document(work: Work, repeated: DocumentChunked) -> None:
 
 async def document_versions(work: Work, documents: Collection[UUID]) -> dict[UUID, int]:
     query = "SELECT id, version FROM documents WHERE id = ANY($1)"
-    return {row["id"]: row["version"] for row in await work.db.fetch(query, list(documents))}
+    return await fetch_mapping(work.db, query, list(documents))
 
 
 async def save_links(work: Work, linked: Sequence[ChunkLinked]) -> None:
@@ -121,7 +121,7 @@ async def items_citing(
         SELECT item FROM citations WHERE chunk = ANY($1) OR document = $2
         UNION SELECT item FROM citations JOIN chunks ON id = chunk WHERE chunks.document = $2
     """
-    return [row["item"] for row in await work.db.fetch(query, list(chunks), document)]
+    return await fetch_column(work.db, query, list(chunks), document)
 
 
 async def items_without_document(work: Work, course: UUID) -> list[UUID]:
@@ -130,12 +130,12 @@ async def items_without_document(work: Work, course: UUID) -> list[UUID]:
         WHERE course = $1 AND status IN ('draft', 'approved') AND flags @> $2
     """
     flags = [{"cause": FlagCause.DOCUMENT_WITHDRAWN}]
-    return [row["item"] for row in await work.db.fetch(query, course, flags)]
+    return await fetch_column(work.db, query, course, flags)
 
 
 async def items_on(work: Work, concepts: Collection[UUID]) -> list[UUID]:
     query = "SELECT id FROM items WHERE followed && $1"
-    return [row["id"] for row in await work.db.fetch(query, list(concepts))]
+    return await fetch_column(work.db, query, list(concepts))
 
 
 async def unknown_chunks(work: Work, item: UUID) -> dict[UUID, UUID]:
@@ -145,7 +145,7 @@ async def unknown_chunks(work: Work, item: UUID) -> dict[UUID, UUID]:
         WHERE item = $1 AND document IS NOT NULL
           AND NOT EXISTS (SELECT FROM chunks WHERE id = chunk)
     """
-    return {row["chunk"]: row["document"] for row in await work.db.fetch(query, item)}
+    return await fetch_mapping(work.db, query, item)
 
 
 async def passage_in(work: Work, course: UUID, chunk: UUID) -> CitedPassage | None:
@@ -162,9 +162,8 @@ async def facts_of(work: Work, *versions: Version) -> SourceFacts:
     passages = await _passages(work, chunks) if chunks else {}
     query = "SELECT * FROM chunk_links WHERE chunk = ANY($1)"
     linked = await fetch_all(work.db, ChunkLinked, query, [*chunks, *passages]) if chunks else []
-    named = {link.concept for link in relied_on} | {
-        target.concept for target in latest.placement.all_concepts
-    }
+    named = {link.concept for link in relied_on}
+    named.update(target.concept for target in latest.placement.all_concepts)
     named.update(link.concept for chunk in linked for link in chunk.links)
     query = """
         SELECT * FROM concepts

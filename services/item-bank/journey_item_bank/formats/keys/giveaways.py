@@ -30,9 +30,8 @@ def take_keys_after_stems(questions: Sequence[FoundQuestion]) -> None:
     for question, ending in found.items():
         line = lasts[question]
         assert isinstance(line.block, Paragraph)
-        question.stem[question.stem.index(line)] = replace(
-            line, block=without(line.block, *ending.span())
-        )
+        shortened = replace(line, block=without(line.block, *ending.span()))
+        question.stem[question.stem.index(line)] = shortened
         question.answers.append(Paragraph([Text(ending[1])]))
         question.remarks.append(f"The “{ending[0].strip()}” after its stem was taken as its key.")
 

@@ -5,13 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from journey_files.documents.model import TableBlock
-from journey_item_bank.formats.keys.key_tables import (
-    ListedKey,
-    bare_keys,
-    row_keys,
-    table_keys,
-    text_keys,
-)
+from journey_item_bank.formats.keys import key_tables
+from journey_item_bank.formats.keys.key_tables import ListedKey
 from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.line import PaperLine, trimmed
 
@@ -104,7 +99,7 @@ def _read(
     while index < len(lines):
         line = lines[index]
         following = lines[index + 1] if index + 1 < len(lines) else None
-        across = row_keys(line.text, following.text) if following else []
+        across = key_tables.row_keys(line.text, following.text) if following else []
         found = across or _pairs(line, is_headed)
         if not found and line.number is not None:
             if not is_headed or _is_question(line, following, has_options[index]):
@@ -193,7 +188,7 @@ def _pairs(line: PaperLine, is_headed: bool = False) -> list[ListedKey]:
     if line.role:
         return []
     if isinstance(line.block, TableBlock):
-        return table_keys(line.block, is_headed)
+        return key_tables.table_keys(line.block, is_headed)
     if line.number is None and not re.search(r"\d", line.text[:_LONGEST_HEADING]):
-        return bare_keys(_after_name(line.text)) if is_headed and not line.label else []
-    return text_keys(_after_name(line.words))
+        return key_tables.bare_keys(_after_name(line.text)) if is_headed and not line.label else []
+    return key_tables.text_keys(_after_name(line.words))

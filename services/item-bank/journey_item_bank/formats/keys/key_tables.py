@@ -154,9 +154,8 @@ def _keys_beside(
     ]
     for row, number in enumerate(map(_NUMBER_CELL.fullmatch, numbers.texts)):
         if number and is_bubble_sheet:
-            yield _key(
-                number[1], ",".join(column.heading for column in bubbles if column.texts[row])
-            )
+            filled = (column.heading for column in bubbles if column.texts[row])
+            yield _key(number[1], ",".join(filled))
         elif number and answers:
             keys = [_key(number[1], column.texts[row]) for column in answers]
             keys[0].explanation = [

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise, takewhile
+from operator import eq
 
 from journey_contracts.items import LETTERS
 from journey_files.documents.model import Text
 from journey_item_bank.formats.blocks import without
 from journey_item_bank.formats.keys.marks import is_marked
-from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.labels import LabelKind, LabelShape, LineLabel, style_at
 from journey_item_bank.formats.lines.line import PaperLine
 
@@ -37,14 +37,10 @@ def _with_numbered_cases(lines: Sequence[PaperLine]) -> list[PaperLine]:
         is_above = label.parent is None and line.number and following.parent == line.number
         if is_above and not line.role and line.body.heading is None:
             later = (labels[at][1] for at in range(place + 1, len(labels)))
-            numbers = (other for other in later if other.kind is LabelKind.NUMBER)
-            parts = takewhile(partial(_is_part_of, label), numbers)
+            parents = (other.parent for other in later if other.kind is LabelKind.NUMBER)
+            parts = takewhile(partial(eq, label.number), parents)
             result[index] = replace(line.holding(line.body), parts=len(list(parts)))
     return result
-
-
-def _is_part_of(parent: LineLabel, part: LineLabel) -> bool:
-    return part.parent == parent.number
 
 
 def _with_bare_letters(lines: Sequence[PaperLine]) -> list[PaperLine]:
@@ -115,7 +111,7 @@ def _other_lists(lines: Sequence[PaperLine]) -> Iterator[tuple[LabelShape, list[
     while start < len(filled):
         before = lines[filled[start - 1]]
         first = lines[filled[start]].label
-        is_asked = before.number is not None or before.text.rstrip().endswith(("?", ":"))
+        is_asked = before.number is not None or before.ends_with("?", ":")
         end = start
         while first and end < len(filled):
             line = lines[filled[end]]
@@ -143,7 +139,7 @@ def _with_unlettered_options(lines: Sequence[PaperLine]) -> list[PaperLine]:
     """Bare lines below a numbered question are its options, if one of them is the key."""
     result = list(lines)
     for index, line in enumerate(lines):
-        if line.number is None or not line.text.rstrip().endswith(("?", ":")):
+        if line.number is None or not line.ends_with("?", ":"):
             continue
         below = lines[index + 1 : index + _MOST_UNLETTERED_OPTIONS + 3]
         options = list(takewhile(_is_bare, below))
@@ -159,5 +155,5 @@ def _with_unlettered_options(lines: Sequence[PaperLine]) -> list[PaperLine]:
 
 
 def _is_bare(line: PaperLine) -> bool:
-    is_other = line.is_blank or line.is_figure or line.is_answer or line.label or line.role
-    return not (is_other or line.opens_with(wording.RATIONALE) or line.text.rstrip().endswith("?"))
+    is_other = line.is_blank or line.is_figure or line.explains or line.label or line.role
+    return not (is_other or line.ends_with("?"))

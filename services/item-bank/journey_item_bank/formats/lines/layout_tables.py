@@ -132,31 +132,29 @@ def _has_options_across(row: Sequence[Cell]) -> bool:
 
 def _is_matrix_row(row: Sequence[Cell]) -> bool:
     first, *others = _distinct(row)
-    label = _label(first) or _leading_label(first)
-    return bool(label and 0 in label.places and others) and not _has_more_options(label, others)
+    label = _leading_label(first)
+    return bool(label and 0 in label.places and others and not _has_more_options(label, others))
 
 
 def _leading_label(cell: Cell) -> LineLabel | None:
+    """Alone, or before its text."""
     first = next(iter(cell.blocks), None)
-    return labelled(first)[0] if isinstance(first, Paragraph) else None
+    return _label(cell) or (labelled(first)[0] if isinstance(first, Paragraph) else None)
 
 
-def _has_more_options(label: LineLabel | None, cells: Sequence[Cell]) -> bool:
+def _has_more_options(label: LineLabel, cells: Sequence[Cell]) -> bool:
     """Whether a row that begins with this label holds a second option. "A | N | N" does not."""
     for place, cell in enumerate(cells):
-        bare = _label(cell)
-        other = bare or _leading_label(cell)
-        has_text = not bare or (0 < place < len(cells) - 1 and not _label(cells[place + 1]))
-        is_alike = (
-            label and other and other.shape._replace(level=0) == label.shape._replace(level=0)
-        )
-        if is_alike and other and has_text and other.places and other.places[0] < 8:
-            return True
+        other = _leading_label(cell)
+        if other and other.shape._replace(level=0) == label.shape._replace(level=0):
+            is_before_text = 0 < place < len(cells) - 1 and not _label(cells[place + 1])
+            if (is_before_text or not _label(cell)) and other.places and other.places[0] < 8:
+                return True
     return False
 
 
 def _is_header(row: Sequence[Cell]) -> bool:
-    first = _label(row[0]) or _leading_label(row[0])
+    first = _leading_label(row[0])
     return not first and len(row) > 2 and any(_is_filled(cell) for cell in _distinct(row)[1:])
 
 
@@ -174,7 +172,7 @@ def _option(row: Sequence[Cell], columns: _SpecialColumns) -> list[Block]:
     if len(cells) < 2 or any(len(list(paragraphs(cell.blocks))) > 2 for cell in cells):
         return []
     first, *others = cells
-    label = _label(first) or _leading_label(first)
+    label = _leading_label(first)
     if not label or not label.places or _has_more_options(label, others):
         return []
     is_key = columns.key is not None and _KEY_SIGN.fullmatch(cell_text(row[columns.key]))

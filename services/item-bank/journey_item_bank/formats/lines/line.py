@@ -95,10 +95,14 @@ class PaperLine:
         return bool(self.opens_with(wording.ANSWER))
 
     @property
+    def explains(self) -> bool:
+        """It gives the answer, or begins the rationale."""
+        return self.is_answer or bool(self.opens_with(wording.RATIONALE))
+
+    @property
     def closes_question(self) -> bool:
         """It is an answer, an explanation or a note on the question above."""
-        openings = (wording.RATIONALE, wording.FEEDBACK, wording.NOTE)
-        return self.is_answer or any(map(self.opens_with, openings))
+        return self.explains or any(map(self.opens_with, (wording.FEEDBACK, wording.NOTE)))
 
     @property
     def number(self) -> int | None:
@@ -111,9 +115,7 @@ class PaperLine:
     @property
     def is_section_heading(self) -> bool:
         is_short = len(self.text.split()) <= 2 * _LONGEST_HEADING
-        return self.body.heading is not None or (
-            is_short and bool(self.opens_with(wording.SECTION))
-        )
+        return self.body.heading is not None or bool(is_short and self.opens_with(wording.SECTION))
 
     @property
     def looks_like_heading(self) -> bool:
@@ -129,6 +131,9 @@ class PaperLine:
 
     def opens_with(self, words: re.Pattern[str]) -> re.Match[str] | None:
         return None if self.role else words.match(self.text)
+
+    def ends_with(self, *signs: str) -> bool:
+        return self.text.rstrip().endswith(signs)
 
     def after(self, found: re.Match[str]) -> "PaperLine":
         """What follows the words that it opens with."""
@@ -187,9 +192,7 @@ def _pieces(paragraph: Paragraph, following: Block | None) -> list[Paragraph]:
     if ":" not in text:
         return [paragraph]
     # In "Title: Unit 1. The heart", above a question, nothing begins at the number.
-    is_title = (
-        isinstance(following, Paragraph) and PaperLine.of(following).number and "?" not in text
-    )
+    is_title = "?" not in text and following and PaperLine.of(following).number
     *fields, paragraph = [paragraph] if is_title else _fields_apart(paragraph)
     pieces = split(paragraph, wording.ANSWER_IN_LINE)
     if wording.ANSWER.match(last := typed(pieces[-1])):

@@ -12,6 +12,7 @@ from journey_item_bank.formats.lines.line import PaperLine
 
 _AFTER_A_GAP = re.compile(rf"(?:\t|\s\s)(?={LETTER})")
 _AFTER_A_SPACE = re.compile(rf"\s(?={LETTER})")
+# As in "A. E. coli" and "with C. difficile".
 _SPECIES = re.compile(r"\s?[A-Z]\. [a-z]")
 
 
@@ -103,14 +104,9 @@ def _untangled(rows: Sequence[PaperLine], separator: re.Pattern[str]) -> list[Pa
             for match, label in _labels_in(row.text, separator)
             if label.shape == first.shape._replace(level=0)
             and label.places[0] not in leading
-            and not (separator is _AFTER_A_SPACE and _is_name(row.text, match))
+            and not (separator is _AFTER_A_SPACE and _SPECIES.match(row.text, match.start()))
         ]
         if not gaps and row is rows[0]:
             return None
         options += [PaperLine.of(part) for part in cut(row.block, gaps)]
     return _sorted(options)
-
-
-def _is_name(text: str, match: re.Match[str]) -> bool:
-    """As in "A. E. coli" and "with C. difficile"."""
-    return bool(_SPECIES.match(text, match.start()))

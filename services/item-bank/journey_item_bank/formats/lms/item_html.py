@@ -20,7 +20,7 @@ from journey_contracts.rich_text import Formula, PlacedImage, RichText, TextRun
 from journey_files.documents.html import Fetch, parse_html, read_html
 from journey_files.documents.html.markup import tag_of
 from journey_files.documents.html_writer import HtmlWriter
-from journey_files.documents.model import Block, Paragraph, Picture, Unread, paragraphs
+from journey_files.documents.model import Block, Paragraph, Picture, Unread, inlines
 from journey_files.text.characters import tidy
 from journey_item_bank.formats.entries import EntryDraft, Images, tidy_lines
 from journey_item_bank.formats.rich_text import as_rich
@@ -217,6 +217,5 @@ def _stated_case(vignette: Element) -> SharedCase | None:
 
 def _images(draft: EntryDraft, attached: Element | None, fetch: Fetch) -> list[Image]:
     blocks = [] if attached is None else Html(attached, fetch).blocks()
-    content = (inline for paragraph in paragraphs(blocks) for inline in paragraph.content)
-    figures = (inline for inline in content if isinstance(inline, Picture | Unread))
+    figures = (inline for inline in inlines(blocks) if isinstance(inline, Picture | Unread))
     return [image for figure in figures for image in draft.attach(figure)]

@@ -77,9 +77,8 @@ class QuizPassage:
     def head_next(self, draft: EntryDraft, followers: int) -> None:
         """For each of the `followers` that come after it, in order, where nothing ties them."""
         self._followers += 1
-        if self._kind is _PassageKind.INSTRUCTIONS or self._followers > (
-            self._stated or _USUAL_MOST
-        ):
+        most = self._stated or _USUAL_MOST
+        if self._kind is _PassageKind.INSTRUCTIONS or self._followers > most:
             return
         if self._stated:
             self.head(draft)

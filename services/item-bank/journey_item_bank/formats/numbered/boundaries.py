@@ -179,7 +179,7 @@ def _lists_from(values: Sequence[int]) -> list[bool]:
 
 def _is_introduced(lines: Sequence[PaperLine], index: int) -> bool:
     above = trimmed(lines[max(0, index - 2) : index])
-    return bool(above) and above[-1].text.rstrip().endswith((":", "?"))
+    return bool(above) and above[-1].ends_with(":", "?")
 
 
 def _without_options(
@@ -233,7 +233,7 @@ def _unnumbered_start(lines: Sequence[PaperLine], gap: range) -> int:
         start = filled[-1]
     for index in range(start, filled[-1]):
         line = lines[index]
-        if case_notice(line) and not line.text.rstrip().endswith("?"):
+        if case_notice(line) and not line.ends_with("?"):
             blanks = [at for at in range(index, filled[-1]) if lines[at].is_blank]
             return blanks[-1] + 1 if blanks else filled[-1]
         is_title = not gap.start and _is_title(line, lines[index + 1])
@@ -245,10 +245,7 @@ def _unnumbered_start(lines: Sequence[PaperLine], gap: range) -> int:
 
 def _asks(lines: Sequence[PaperLine]) -> bool:
     """Whether lines directly below an answer are the start of the next stem."""
-    return any(
-        line.text.rstrip().endswith(("?", ":")) or wording.PATIENT.match(line.text)
-        for line in lines
-    )
+    return any(line.ends_with("?", ":") or wording.PATIENT.match(line.text) for line in lines)
 
 
 def _is_title(line: PaperLine, following: PaperLine) -> bool:

@@ -99,5 +99,4 @@ def _lays_out_questions(lines: Sequence[PaperLine]) -> bool:
     places = {place for line in lines for place in line.places}
     numbers = [line for line in lines if line.number is not None]
     is_one_stem = numbers == lines[:1] and len(lines[0].text.split()) > 4 if numbers else False
-    is_answer = bool(lines) and (lines[0].is_answer or lines[0].opens_with(wording.RATIONALE))
-    return places >= {0, 1} or is_one_stem or bool(is_answer)
+    return places >= {0, 1} or is_one_stem or any(line.explains for line in lines[:1])

@@ -67,10 +67,6 @@ def _numbers(lines: Sequence[PaperLine]) -> list[int]:
     return [line.number for line in lines if line.number is not None]
 
 
-def _explains(line: PaperLine) -> bool:
-    return line.is_answer or bool(line.opens_with(wording.RATIONALE))
-
-
 def _is_shared(
     above: Sequence[PaperLine], below: Sequence[PaperLine], last: OptionList | None
 ) -> bool:
@@ -82,9 +78,9 @@ def _is_shared(
     heading = above[start:]
     is_named = any(line.opens_with(_SHARED) for line in heading)
     if not start:
-        return is_named or not (last or any(map(_explains, heading)))
+        return is_named or not (last or any(line.explains for line in heading))
     is_parted = any(line.is_blank or line.is_answer or line.looks_like_heading for line in heading)
-    is_asked = any(line.text.rstrip().endswith("?") for line in trimmed(heading)[-1:])
+    is_asked = any(line.ends_with("?") for line in trimmed(heading)[-1:])
     is_after_shared = bool(last and last.is_shared and len(_numbers(above)) > 1)
     return is_after_shared and (is_named or (is_parted and bool(trimmed(heading)) and not is_asked))
 
@@ -94,19 +90,14 @@ def _is_list_in_explanation(
 ) -> bool:
     numbers = _numbers(above)
     first = next(place for place, line in enumerate(above) if line.number is not None)
-    is_introduced = (
-        "".join(line.text for line in trimmed(above[:first])[-1:]).rstrip().endswith(":")
-    )
+    is_introduced = any(line.ends_with(":") for line in trimmed(above[:first])[-1:])
     if len(numbers) < 2 or numbers != list(range(1, len(numbers) + 1)) or not is_introduced:
         return False
     is_due = numbers[-1] - 1 in before and numbers[-1] not in after[:1]
-    is_asked = any(line.text.rstrip().endswith("?") for line in above[first:])
+    is_asked = any(line.ends_with("?") for line in above[first:])
     has_heading = any(line.is_section_heading for line in above)
-    return (
-        bool(before)
-        and any(map(_explains, above[:first]))
-        and not (is_due or is_asked or has_heading)
-    )
+    is_explained = any(line.explains for line in above[:first])
+    return bool(before) and is_explained and not (is_due or is_asked or has_heading)
 
 
 def _are_statements(
@@ -117,7 +108,7 @@ def _are_statements(
     usual: Counter[LabelShape],
 ) -> bool:
     """Whether the earlier list is a part of the stem, and the later one has the options."""
-    if any(ends_stem(line) or _explains(line) for line in between):
+    if any(ends_stem(line) or line.explains for line in between):
         return False
     first = lines[earlier.indexes[0]]
     second = lines[later.indexes[0]]
@@ -155,14 +146,18 @@ def _is_unnumbered_question(
     stem = trimmed(above)
     if not stem:
         return len(above) == options.indexes[0]
-    if _explains(stem[-1]) or _are_verdicts(lines, options):
+    if stem[-1].explains or _are_verdicts(lines, options):
         return False
-    if options.is_tangled and any(map(_explains, stem)) and not stem[-1].text.endswith("?"):
+    if (
+        options.is_tangled
+        and any(line.explains for line in stem)
+        and not stem[-1].text.endswith("?")
+    ):
         return False
     first = next((line for line in below if line.is_answer or line.number is not None), None)
-    if stem[-1].text.rstrip().endswith("?") or (first and first.is_answer):
+    if stem[-1].ends_with("?") or (first and first.is_answer):
         return True
-    return _is_keyed(lines, options) or not (first or any(map(_explains, stem)))
+    return _is_keyed(lines, options) or not (first or any(line.explains for line in stem))
 
 
 def _letter_runs(lines: Sequence[PaperLine]) -> list[OptionList]:

@@ -10,12 +10,8 @@ from journey_item_bank.formats.keys.giveaways import check_options
 from journey_item_bank.formats.lines import wording
 from journey_item_bank.formats.lines.line import PaperLine, trimmed
 from journey_item_bank.formats.lines.references import LOOKS_BACK, WANTS_FIGURE, case_notice
+from journey_item_bank.formats.numbered import option_reasons
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
-from journey_item_bank.formats.numbered.option_reasons import (
-    key_by_verdicts,
-    share_out_reasons,
-    verdict_apart,
-)
 from journey_item_bank.formats.word.styles import WordStyle
 
 _FULL_LINE = 55
@@ -35,16 +31,16 @@ class PartSorter:
         self._sort_stem(question)
         for choice in question.options:
             first, *others = choice.lines
-            text, *verdict = verdict_apart(first)
+            text, *verdict = option_reasons.verdict_apart(first)
             choice.tabs = first.text.removesuffix(typed(first.body)).count("\t")
             choice.lines = [first.holding(text)]
             choice.reason += map(first.holding, verdict)
             self._sort_option(choice, others)
         rest = self._sort_below(question, following)
-        share_out_reasons(question)
+        option_reasons.share_out_reasons(question)
         if not question.is_exported:
             check_options(question)
-            key_by_verdicts(question)
+            option_reasons.key_by_verdicts(question)
         return rest
 
     def _sort_stem(self, question: FoundQuestion) -> None:
@@ -87,9 +83,8 @@ class PartSorter:
     ) -> list[PaperLine]:
         lines = question.after
         answered = next((at for at, line in enumerate(lines) if line.is_answer), 0)
-        end = next(
-            (at for at in range(answered, len(lines)) if _begins_next(lines[at])), len(lines)
-        )
+        ends = (at for at in range(answered, len(lines)) if _begins_next(lines[at]))
+        end = next(ends, len(lines))
         belonging = [at for at in range(end) if _is_own(lines[at], question)]
         first = belonging[0] if belonging else end
         size = _continuation(question, lines[:first])
@@ -114,14 +109,10 @@ class PartSorter:
             stated = _stated_answer(line, question)
             feedback = line.opens_with(wording.FEEDBACK)
             opening = feedback or line.opens_with(wording.RATIONALE)
-            is_reason = line is lines[0] and (
-                feedback or (is_per_option and "~" not in line.text[:2])
-            )
+            is_of_option = feedback or (is_per_option and "~" not in line.text[:2])
             if line.opens_with(wording.NOTE) or _is_examview_note(line, self.left_out):
-                is_explaining = (
-                    part is question.rationale and trimmed(part) and line.text[:3].istitle()
-                )
-                part = part if is_explaining else self.left_out
+                is_explaining = part is question.rationale and trimmed(part)
+                part = part if is_explaining and line.text[:3].istitle() else self.left_out
                 part.append(line)
             elif stated or (is_awaiting_answer and _ONE_LETTER.fullmatch(line.text)):
                 answer = line.after(stated).body if stated else line.block
@@ -130,6 +121,7 @@ class PartSorter:
                 _take_answer(question, answer, is_bracketed=line.text.lstrip()[:1] in "([")
                 part = question.rationale
             elif opening or line is lines[0]:
+                is_reason = line is lines[0] and is_of_option
                 part = last.reason if last and is_reason else question.rationale
                 part.append(line.after(opening) if opening else line)
             else:
@@ -162,7 +154,7 @@ def _take_answer(question: FoundQuestion, answer: Paragraph, is_bracketed: bool)
 
 
 def _begins_next(line: PaperLine) -> bool:
-    if line.opens_with(wording.RATIONALE) or line.is_answer:
+    if line.explains:
         return False
     return bool(line.opens_with(wording.FIELD) or line.is_section_heading or case_notice(line))
 
@@ -198,7 +190,7 @@ def _place_stray(question: FoundQuestion, line: PaperLine) -> None:
     """For a line between the last option and the answer."""
     if line.opens_with(wording.FIELD):
         question.before.append(line)
-    elif line.is_figure or line.text.rstrip().endswith("?") or not question.options:
+    elif line.is_figure or line.ends_with("?") or not question.options:
         question.stem.append(replace(line, is_wrapped=False))
     elif not line.is_blank:
         question.rationale.append(line)

@@ -7,16 +7,8 @@ from itertools import takewhile
 
 from journey_files.documents.model import Paragraph, Picture, TableBlock
 from journey_item_bank.formats.blocks import cut, inlines_in, without
-from journey_item_bank.formats.lines import wording
+from journey_item_bank.formats.lines import references, wording
 from journey_item_bank.formats.lines.line import PaperLine, trimmed
-from journey_item_bank.formats.lines.references import (
-    LOOKS_BACK,
-    OTHER_QUESTION,
-    STORY,
-    WANTS_FIGURE,
-    CaseNotice,
-    case_notice,
-)
 from journey_item_bank.formats.numbered.boundaries import FoundQuestion, OptionLines
 
 _FEWEST_WORDS_IN_A_PASSAGE = 12
@@ -55,7 +47,7 @@ def share_options(questions: Sequence[FoundQuestion]) -> list[FoundQuestion]:
 
 
 def _is_lead_in(line: PaperLine) -> bool:
-    return line.text.rstrip().endswith("?") or line.text.lstrip().startswith("For each")
+    return line.ends_with("?") or line.text.lstrip().startswith("For each")
 
 
 def place_between(
@@ -72,7 +64,7 @@ def place_between(
         if question.case is None and not question.is_exported:
             _case_in_stem(ahead)
     for question in questions:
-        found = OTHER_QUESTION.search(question.stem_text)
+        found = references.OTHER_QUESTION.search(question.stem_text)
         if found and question.case is None and not question.is_exported:
             question.remarks.append(f"It refers to another question (“{found[0]}”).")
         is_figure_below = any(line.is_figure and not line.role for line in question.unlabelled[:1])
@@ -115,7 +107,9 @@ def _without_fields(question: FoundQuestion) -> list[PaperLine]:
 def _place(
     lines: Sequence[PaperLine], previous: FoundQuestion | None, ahead: Sequence[FoundQuestion]
 ) -> list[PaperLine]:
-    announced = {at: found for at, line in enumerate(lines) if (found := case_notice(line))}
+    announced = {
+        at: found for at, line in enumerate(lines) if (found := references.case_notice(line))
+    }
     if announced:
         return _place_announced(lines, announced, previous, ahead)
     start = max((at + 1 for at, line in enumerate(lines) if _is_nobodys(line)), default=0)
@@ -146,7 +140,7 @@ def _is_instruction(line: PaperLine) -> bool:
 
 
 def _is_story(text: str) -> bool:
-    return bool(wording.PATIENT.match(text) or STORY.match(text))
+    return bool(wording.PATIENT.match(text) or references.STORY.match(text))
 
 
 def _after_title(lines: Sequence[PaperLine], start: int) -> int:
@@ -164,16 +158,14 @@ def _leading_figures(lines: Sequence[PaperLine]) -> list[PaperLine]:
 def _wants_figure(question: FoundQuestion) -> bool:
     blocks = [line.block for line in question.stem]
     has_one = inlines_in(blocks, Picture) or any(isinstance(block, TableBlock) for block in blocks)
-    return not has_one and bool(WANTS_FIGURE.search(question.stem_text))
+    return not has_one and bool(references.WANTS_FIGURE.search(question.stem_text))
 
 
 def _place_figure(
     figure: list[PaperLine], previous: FoundQuestion | None, question: FoundQuestion
 ) -> list[PaperLine]:
     is_for_next = _wants_figure(question) and "below" not in question.stem_text
-    is_for_previous = bool(
-        previous and _wants_figure(previous) and "above" not in previous.stem_text
-    )
+    is_for_previous = previous and _wants_figure(previous) and "above" not in previous.stem_text
     if previous and is_for_previous and not is_for_next:
         _add_from_below(previous, figure)
         return []
@@ -187,7 +179,7 @@ def _place_figure(
 
 
 def _looks_back(question: FoundQuestion) -> bool:
-    return not _has_own_story(question) and bool(LOOKS_BACK.search(question.stem_text))
+    return not _has_own_story(question) and bool(references.LOOKS_BACK.search(question.stem_text))
 
 
 def _has_own_story(question: FoundQuestion) -> bool:
@@ -247,7 +239,7 @@ def _give_by_guess(case: list[PaperLine], ahead: Sequence[FoundQuestion], remark
 
 def _place_announced(
     lines: Sequence[PaperLine],
-    announced: dict[int, CaseNotice],
+    announced: dict[int, references.CaseNotice],
     previous: FoundQuestion | None,
     ahead: Sequence[FoundQuestion],
 ) -> list[PaperLine]:
@@ -296,7 +288,7 @@ def _without(line: PaperLine, span: tuple[int, int]) -> PaperLine:
     return replace(rest, is_wrapped=line.is_wrapped)
 
 
-def _named(found: CaseNotice, ahead: Sequence[FoundQuestion]) -> list[FoundQuestion]:
+def _named(found: references.CaseNotice, ahead: Sequence[FoundQuestion]) -> list[FoundQuestion]:
     if found.count:
         return list(ahead[: found.count])
     if ahead[0].number not in found.numbers:
@@ -312,7 +304,7 @@ def _case_in_stem(ahead: Sequence[FoundQuestion]) -> None:
     """The first question's stem may tell the case, and say which others share it."""
     question = ahead[0]
     for place, line in enumerate(question.stem):
-        found = case_notice(line)
+        found = references.case_notice(line)
         if not found or len(sharing := _named(found, ahead)) < 2:
             continue
         stem = trimmed(

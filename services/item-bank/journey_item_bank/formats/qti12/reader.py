@@ -10,7 +10,7 @@ from journey_item_bank.formats.lms.feedback import UntiedFeedback, skip_if_vast
 from journey_item_bank.formats.lms.item_html import Html, read_options, read_stem
 from journey_item_bank.formats.lms.shared_passages import QuizPassage
 from journey_item_bank.formats.qti12.materials import Materials
-from journey_item_bank.formats.xml_elements import Element, parse_xml
+from journey_item_bank.formats.xml_elements import Element, number_or_zero, parse_xml
 
 _RESPONSES = ("response_lid", "response_str", "response_num", "response_xy", "response_grp")
 _CHOICES = ("multiple_choice_question", "true_false_question", "")
@@ -210,19 +210,13 @@ def _read_choices(item: Element, materials: Materials, draft: EntryDraft) -> Non
     for condition in item.iter("respcondition"):
         for name in _chosen(condition) & conditions.keys():
             conditions[name].append(condition)
-    credits = [
-        max(
-            (_credit(setting) for met in conditions[name] for setting in met.iter("setvar")),
-            default=0,
-        )
-        for name in names
-    ]
+    credits = [max(_credits(conditions[name]), default=0) for name in names]
     shared = (*_GENERAL, *_IF_RIGHT, *_IF_WRONG)
     linked = {
         name: [link for link in dict.fromkeys((*_links(conditions[name]), name)) if link in texts]
         for name in names
     }
-    feedback = _untied_feedback(item, texts, {link for links in linked.values() for link in links})
+    feedback = _untied_feedback(texts, {link for links in linked.values() for link in links})
     draft.rationale = feedback.rationale
     reasons = [
         feedback.reason((texts[link] for link in linked[name] if link not in shared), credit > 0)
@@ -232,9 +226,7 @@ def _read_choices(item: Element, materials: Materials, draft: EntryDraft) -> Non
     draft.mark_best(credits)
 
 
-def _untied_feedback(
-    item: Element, texts: dict[str, list[Block]], tied: set[str]
-) -> UntiedFeedback:
+def _untied_feedback(texts: dict[str, list[Block]], tied: set[str]) -> UntiedFeedback:
     """Respondus ends the names of these in _ALL, _C and _IC."""
     feedback = UntiedFeedback()
     for name, text in texts.items():
@@ -261,13 +253,14 @@ def _chosen(condition: Element) -> set[str]:
     }
 
 
+def _credits(conditions: Sequence[Element]) -> Iterator[float]:
+    return (_credit(setting) for condition in conditions for setting in condition.iter("setvar"))
+
+
 def _credit(setting: Element) -> float:
     value = (setting.text or "").strip()
     # Desire2Learn counts wrong answers in a variable of their own.
     if "incorrect" in (setting.get("varname") or "").lower():
         return 0
-    try:
-        points = 100.0 if value.lower() == "score.max" else float(value)
-    except ValueError:
-        return 0
+    points = 100.0 if value.lower() == "score.max" else number_or_zero(value)
     return -points if (setting.get("action") or "").lower() == "subtract" else points

@@ -22,7 +22,7 @@ from journey_item_bank.formats.lms.item_html import Html, plain_html, read_optio
 from journey_item_bank.formats.lms.shared_passages import QuizPassage
 from journey_item_bank.formats.packages import Package
 from journey_item_bank.formats.qti21.writer import TOOL
-from journey_item_bank.formats.xml_elements import Element, empty, parse_xml
+from journey_item_bank.formats.xml_elements import Element, empty, number_or_zero, parse_xml
 
 _FEEDBACK = ("modalFeedback", "feedbackInline", "feedbackBlock")
 _BRANCHES = ("responseIf", "responseElseIf")
@@ -269,21 +269,14 @@ def _credits(item: Element, names: Sequence[str]) -> list[float]:
         for value in declared.iterfind("correctResponse/value")
     }
     points = points or {
-        entry.get("mapKey", ""): _number(entry.get("mappedValue"))
+        entry.get("mapKey", ""): number_or_zero(entry.get("mappedValue"))
         for declared in declarations
         for entry in declared.iter("mapEntry")
     }
     points = points or {
-        rule.choice: _number(rule.value) for rule in _rules(item) if rule.outcome == "SCORE"
+        rule.choice: number_or_zero(rule.value) for rule in _rules(item) if rule.outcome == "SCORE"
     }
     return [points.get(name, 0) for name in names]
-
-
-def _number(text: str | None) -> float:
-    try:
-        return float(text or 0)
-    except ValueError:
-        return 0
 
 
 class _ResponseRule(NamedTuple):

@@ -42,13 +42,14 @@ def _item(entry: FileEntry, number: int, writer: ItemWriter) -> Element:
         body, "choiceInteraction", responseIdentifier="RESPONSE", shuffle="false", maxChoices="1"
     )
     processing = add(root, "responseProcessing")
-    _add_scoring(processing)
+    if_right = _if_response_is(processing, "correct", None, identifier="RESPONSE")
+    add(add(if_right, "setOutcomeValue", identifier="SCORE"), "baseValue", "1", baseType="float")
     for letter, option in zip(LETTERS, item.options, strict=False):
-        add(choices, "simpleChoice", identifier=letter).extend(
-            _division(writer.option(item, option))
-        )
+        choice = add(choices, "simpleChoice", identifier=letter)
+        choice.extend(_division(writer.option(item, option)))
         if reason := writer.text(option.reason, option.rich_reason):
-            _add_feedback(root, _if_chosen(processing, letter), f"{letter}_fb", reason)
+            if_chosen = _if_response_is(processing, "baseValue", letter, baseType="identifier")
+            _add_feedback(root, if_chosen, f"{letter}_fb", reason)
     if rationale := writer.text(item.rationale, item.rich_rationale):
         _add_feedback(root, processing, _GENERAL, rationale)
     return root
@@ -74,19 +75,12 @@ def _add_declarations(root: Element, item: ItemText) -> None:
     declare("outcomeDeclaration", "FEEDBACK", "multiple", "identifier")
 
 
-def _add_scoring(processing: Element) -> None:
-    if_right = add(processing, "responseCondition/responseIf")
-    match = add(if_right, "match")
-    add(match, "variable", identifier="RESPONSE")
-    add(match, "correct", identifier="RESPONSE")
-    add(add(if_right, "setOutcomeValue", identifier="SCORE"), "baseValue", "1", baseType="float")
-
-
-def _if_chosen(processing: Element, letter: str) -> Element:
+def _if_response_is(processing: Element, tag: str, text: str | None, **attributes: str) -> Element:
+    """Adds a branch, which is taken if the response matches this element."""
     branch = add(processing, "responseCondition/responseIf")
     match = add(branch, "match")
     add(match, "variable", identifier="RESPONSE")
-    add(match, "baseValue", letter, baseType="identifier")
+    add(match, tag, text, **attributes)
     return branch
 
 

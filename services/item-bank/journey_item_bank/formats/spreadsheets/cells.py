@@ -16,7 +16,7 @@ from journey_files.documents.model import (
 from journey_files.spreadsheets.csv_export import unescape_formula
 from journey_files.spreadsheets.tables import Column, Row, Table
 
-Drawing = Picture | Unread
+CellObject = Picture | Unread
 
 
 class Cells:
@@ -26,7 +26,7 @@ class Cells:
         self._table = table
         self._is_literal = is_literal
         self._struck = set(self._sheet.struck_cells()) if self._sheet else set()
-        self._elsewhere: dict[int, list[tuple[int, Drawing]]] = defaultdict(list)
+        self._elsewhere: dict[int, list[tuple[int, CellObject]]] = defaultdict(list)
         for (row, column), found in sorted(self._sheet.objects.items()) if self._sheet else ():
             self._elsewhere[row + 1] += ((column, drawing) for drawing in found)
 
@@ -50,7 +50,7 @@ class Cells:
             content[0] = replace(first, text=unescape_formula(first.text))
         return [Paragraph(content)]
 
-    def objects(self, row: Row, column: Column) -> list[Drawing]:
+    def objects(self, row: Row, column: Column) -> list[CellObject]:
         if self._sheet is None or column not in self._table.places:
             return []
         return self._sheet.objects_in(row.place_of(column))
@@ -65,7 +65,7 @@ class Cells:
     def is_hidden(self, row: Row) -> bool:
         return self._sheet is not None and row.number - 1 in self._sheet.hidden_rows
 
-    def beside(self, row: Row, read: set[Column]) -> list[tuple[str, Drawing]]:
+    def beside(self, row: Row, read: set[Column]) -> list[tuple[str, CellObject]]:
         """What lies in a row but in none of these columns, each with the heading above it."""
         if self._sheet is None or row.number not in self._elsewhere:
             return []

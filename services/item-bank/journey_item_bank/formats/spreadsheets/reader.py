@@ -11,12 +11,7 @@ from journey_files.spreadsheets.grids import UnreadableTable
 from journey_files.spreadsheets.tables import Column, Row, Table, read_table
 from journey_files.text.characters import fold_heading
 from journey_item_bank.formats.blocks import inlines_in
-from journey_item_bank.formats.entries import (
-    MOST_ITEMS,
-    EntryDraft,
-    ItemFile,
-    SharedText,
-)
+from journey_item_bank.formats.entries import MOST_ITEMS, EntryDraft, ItemFile, SharedText
 from journey_item_bank.formats.keys.inference import (
     InferredKey,
     KeyClues,
@@ -144,7 +139,9 @@ class _SheetReader:
         is_answered = self._is_key_first or any(question.clues.answers for question in questions)
         clues = [question.clues for question in questions]
         if is_answered:
-            clues = [_without_markings(marked, of_columns) for marked in clues]
+            for place, marked in enumerate(clues):
+                markings = [marking for marking in marked.markings if marking not in of_columns]
+                clues[place] = replace(marked, markings=markings)
         settled = infer_keys(clues, KeyReading.LETTER if self._is_export else None)
         file.remarks += settled.remarks
         cases = self._cases([question.row for question in questions])
@@ -201,9 +198,8 @@ class _SheetReader:
         labels = self._labels[: len(options)]
         answer = _text_of(self._cells.text(row, ANSWER))
         if self._is_export and answer:
-            return _QuestionRow(
-                row, columns, None, KeyClues([*map(_text_of, options)], [answer], labels)
-            )
+            clues = KeyClues([*map(_text_of, options)], [answer], labels)
+            return _QuestionRow(row, columns, None, clues)
         marked = MarkedOptions(options)
         texts = marked.texts
         if self._is_key_first:
@@ -354,8 +350,3 @@ def _marks_of_columns(questions: Sequence[_QuestionRow]) -> set[Marking]:
         if count == len(questions) >= _FEWEST_FOR_A_COLUMN
         and marking.mark not in (Mark.STAR, Mark.TICK)
     }
-
-
-def _without_markings(clues: KeyClues, unwanted: set[Marking]) -> KeyClues:
-    markings = [marking for marking in clues.markings if marking not in unwanted]
-    return replace(clues, markings=markings)

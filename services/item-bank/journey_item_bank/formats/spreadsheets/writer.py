@@ -2,30 +2,16 @@ from collections.abc import Sequence
 
 from journey_contracts.items import LETTERS
 from journey_files.spreadsheets.csv_export import csv_file
-from journey_item_bank.formats.entries import (
-    FileEntry,
-    Images,
-)
-from journey_item_bank.formats.spreadsheets.headings import (
-    ANSWER,
-    CATEGORY,
-    ID,
-    IMAGE_OPTION,
-    OPTIONS,
-    RATIONALE,
-    REASONS,
-    STEM,
-    TAGS,
-    USUAL_OPTIONS,
-    VERSION,
-)
+from journey_item_bank.formats.entries import FileEntry, Images
+from journey_item_bank.formats.spreadsheets import headings
 
 
 def write_csv(entries: Sequence[FileEntry], images: Images) -> bytes:
     """A shared case heads each of its stems."""
-    width = max([USUAL_OPTIONS, *(len(entry.item.options) for entry in entries)])
-    further = (VERSION, RATIONALE, CATEGORY, TAGS)
-    columns = (ID, STEM, *OPTIONS[:width], ANSWER, *further, *REASONS[:width])
+    width = max([headings.USUAL_OPTIONS, *(len(entry.item.options) for entry in entries)])
+    further = (headings.VERSION, headings.RATIONALE, headings.CATEGORY, headings.TAGS)
+    question = (headings.ID, headings.STEM, *headings.OPTIONS[:width], headings.ANSWER)
+    columns = (*question, *further, *headings.REASONS[:width])
 
     def cells(entry: FileEntry) -> list[object]:
         item = entry.item
@@ -34,7 +20,10 @@ def write_csv(entries: Sequence[FileEntry], images: Images) -> bytes:
         return [
             entry.label,
             item.stem,
-            *(option.text or IMAGE_OPTION * bool(option.images) for option in item.options),
+            *(
+                option.text or headings.IMAGE_OPTION * bool(option.images)
+                for option in item.options
+            ),
             *padding,
             ",".join(letter for letter, option in lettered if option.correct),
             entry.version,

@@ -24,6 +24,7 @@ from journey_contracts.rich_text import (
     TableCell,
     TextRun,
 )
+from journey_files.documents.office.markup import W
 from journey_files.formulas import UnreadableFormula
 from journey_files.text.characters import xml_safe
 from journey_files.text.symbols import as_underlined
@@ -31,7 +32,7 @@ from journey_item_bank.formats.entries import Images
 from journey_item_bank.formats.word.equations import Equations
 from journey_item_bank.formats.word.lists import WordLists
 from journey_item_bank.formats.word.styles import WordStyle
-from journey_item_bank.formats.xml_elements import Element, W, child, spaced
+from journey_item_bank.formats.xml_elements import Element, child, spaced
 
 _WIDEST = Inches(5.5)
 _PIECES = re.compile(r"([\n\t])")

@@ -14,10 +14,11 @@ from lxml import etree
 from journey_contracts.rich_text import Formula
 from journey_files.documents.model import DocumentContent, Inline, paragraphs
 from journey_files.documents.office.equations import read_equation
+from journey_files.documents.office.markup import M
 from journey_files.formulas import formula
 from journey_files.formulas.latex import parse_latex
 from journey_item_bank.formats.packages import Package
-from journey_item_bank.formats.xml_elements import Element, M, child, parse_xml, spaced
+from journey_item_bank.formats.xml_elements import Element, child, parse_xml, spaced
 
 _VARIABLE = "JourneyFormula"
 _SETTINGS = "word/settings.xml"

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 
 from journey_contracts.rich_text import ListItem
+from journey_files.documents.office.markup import W
 from journey_files.text.list_numbers import list_number
-from journey_item_bank.formats.xml_elements import Element, W, child
+from journey_item_bank.formats.xml_elements import Element, child
 
 _COUNTED = re.compile(r"(?P<before>\(?)(?P<name>[1-9]\d{0,2}|[A-Za-z]{1,5})(?P<after>[.)]?)")
 _SCHEMES = ("decimal", "lowerRoman", "upperRoman", "lowerLetter", "upperLetter")

@@ -70,9 +70,8 @@ def _options(body: WordBody, item: ItemText) -> None:
         if item.option_columns:
             # The rationale stands between the headings and the rows, so each entry names its own.
             entries = zip(item.option_columns, option.cells, strict=True)
-            body.columns(
-                WordStyle.OPTION, label, [f"{heading}: {cell}" for heading, cell in entries]
-            )
+            cells = [f"{heading}: {cell}" for heading, cell in entries]
+            body.columns(WordStyle.OPTION, label, cells)
         else:
             body.text(WordStyle.OPTION, f"{label} ", as_rich(option.text, option.rich_text))
         _attached(body, option.images, option.rich_text)
@@ -80,6 +79,5 @@ def _options(body: WordBody, item: ItemText) -> None:
 
 def _attached(body: WordBody, images: Iterable[Image], *texts: RichText | None) -> None:
     if attached := only_attached(images, *texts):
-        body.paragraph(
-            WordStyle.IMAGES, [PlacedImage(id=image.id, alt=image.alt) for image in attached]
-        )
+        placed = [PlacedImage(id=image.id, alt=image.alt) for image in attached]
+        body.paragraph(WordStyle.IMAGES, placed)
