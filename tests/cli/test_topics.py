@@ -1,3 +1,4 @@
+import asyncio
 import json
 import subprocess
 
@@ -7,6 +8,8 @@ from journey_cli.operator.services import chosen_services
 from journey_cli.topics.acls import acls_of
 from journey_cli.topics.reconcile import OWN_TOPICS, reconcile_topics
 from journey_contracts.external import external_topic
+from journey_runtime.failures.retries import retry_transient
+from journey_runtime.kafka.catch_up import CatchUp
 from journey_runtime.kafka.client import Kafka
 from journey_runtime.settings import KafkaSettings, load_settings
 from tests.harness.installation import JOURNEY, outside_environment, own_corner
@@ -70,3 +73,29 @@ def test_each_user_may_write_only_what_it_sends():
     assert may("Read", "journey.item.drafted.v1") == {"item-bank"}
     assert may("Write", theirs[0]) == {"accounts", "integration-lms"}
     assert may("Write", theirs[1]) == {"accounts"}
+
+
+def test_a_running_reader_waits_for_a_new_topic_and_for_its_new_partitions(stores, monkeypatch):
+    monkeypatch.setattr("journey_cli.topics.reconcile.OWN_TOPICS", (CHUNKED,))
+
+    async def grow(corner):
+        reader = Kafka(load_settings(KafkaSettings, corner))
+        catch_up = CatchUp(reader)
+
+        async def watch(count):
+            settings = corner | {"JOURNEY_KAFKA_PARTITIONS": str(count)}
+            await reconcile_topics(Kafka(load_settings(KafkaSettings, settings)), dry_run=False)
+            async with asyncio.timeout(30):
+                while len(await retry_transient(lambda: catch_up.end_offsets([CHUNKED]))) < count:
+                    pass
+
+        try:
+            assert await catch_up.end_offsets([CHUNKED]) == {}
+            await watch(2)
+            monkeypatch.setattr("journey_runtime.kafka.catch_up._PARTITIONS_FRESH_SECONDS", 0)
+            await watch(3)
+        finally:
+            await reader.close()
+
+    with own_corner(stores) as corner:
+        run(grow(corner))

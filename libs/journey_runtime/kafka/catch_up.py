@@ -1,6 +1,7 @@
 """Waiting until a consumer group has handled all that some topics hold at this moment."""
 
 import asyncio
+import time
 from collections.abc import Collection
 
 from aiokafka import TopicPartition
@@ -11,6 +12,8 @@ from journey_runtime.kafka.offsets import Offsets, committed_offsets
 
 _FIRST_PAUSE_SECONDS = 0.004
 _LONGEST_PAUSE_SECONDS = 0.2
+# An operator may add partitions, which senders take minutes to notice.
+_PARTITIONS_FRESH_SECONDS = 60
 
 
 class CatchUp:
@@ -19,11 +22,15 @@ class CatchUp:
     def __init__(self, kafka: Kafka) -> None:
         self._kafka = kafka
         self._partitions: dict[str, list[TopicPartition]] = {}
+        self._listed_at: dict[str, float] = {}
         self._confirmed: Offsets = {}
 
     async def end_offsets(self, topics: Collection[str]) -> Offsets:
-        for topic in set(topics) - self._partitions.keys():
-            self._partitions[topic] = await self._kafka.partitions([topic])
+        stale_before = time.monotonic() - _PARTITIONS_FRESH_SECONDS
+        for topic in topics:
+            if not self._partitions.get(topic) or self._listed_at[topic] < stale_before:
+                self._partitions[topic] = await self._kafka.partitions([topic])
+                self._listed_at[topic] = time.monotonic()
         partitions = [partition for topic in topics for partition in self._partitions[topic]]
         return await self._offsets_at(LATEST, partitions)
 
