@@ -81,6 +81,9 @@ class Api:
     def post(self, path: str, body: Json) -> Json:
         return self.send("POST", path, json=body)
 
+    def put(self, path: str, body: Json | None = None) -> Json:
+        return self.send("PUT", path, json=body)
+
     def all(self, path: str, **query: object) -> Iterator[Json]:
         cursor = None
         while True:

@@ -27,19 +27,13 @@ def report_and_exit(error: Exception) -> NoReturn:
     from journey_runtime.terminal import note
     from journey_stack.errors import StackError
 
-    if isinstance(error, CommandFailed):
-        message = str(error)
-        code = error.code
-    elif isinstance(error, BadSettings):
-        message = str(error)
-        code = CommandFailed.BAD_INPUT
-    elif isinstance(error, StackError | Hopeless | Problem):
-        message = str(error)
-        code = CommandFailed.FAILED
+    if isinstance(error, CommandFailed | BadSettings | StackError | Hopeless | Problem):
+        note(f"journey: {error}")
     elif is_outage(error):
-        message = f"{log_message(error).rstrip('.')}. `journey status` shows what is running."
-        code = CommandFailed.FAILED
+        note(f"journey: {log_message(error).rstrip('.')}. `journey status` shows what is running.")
     else:
         raise error
-    note(f"journey: {message}")
-    raise SystemExit(code)
+    if isinstance(error, CommandFailed):
+        raise SystemExit(error.code)
+    is_bad_input = isinstance(error, BadSettings)
+    raise SystemExit(CommandFailed.BAD_INPUT if is_bad_input else CommandFailed.FAILED)

@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 from shlex import quote
 
+from more_itertools import chunked
 from rich.progress import Progress, TaskID
 
 from journey_cli.api import Api, ApiRefused, Json, poll
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput
 from journey_runtime.terminal import note, plain, progress_bars
 
 _DECISIONS_AT_ONCE = 500
@@ -19,7 +20,7 @@ def require_files(files: Sequence[Path]) -> None:
         try:
             file.open("rb").close()
         except OSError as error:
-            raise CommandFailed(f"{file}: {error.strerror}.", CommandFailed.BAD_INPUT) from None
+            raise BadInput(f"{file}: {error.strerror}.") from None
 
 
 def upload_and_follow(api: Api, path: str, files: Sequence[Path], **form: object) -> list[Json]:
@@ -83,8 +84,7 @@ def decide_and_follow(
     """Returns the decisions once each is in the graph or has been turned down."""
     batches = []
     undecided = []
-    for start in range(0, len(tasks), _DECISIONS_AT_ONCE):
-        some = tasks[start : start + _DECISIONS_AT_ONCE]
+    for some in chunked(tasks, _DECISIONS_AT_ONCE):
         request: Json = {"tasks": some, "verdict": verdict, "reason": reason}
         for name, by_task in ("versions", versions or {}), ("choices", choices or {}):
             request[name] = {task: by_task[task] for task in some if task in by_task}
@@ -112,7 +112,7 @@ def decide_one_and_follow(api: Api, task: str, ruling: Json, choice: int | None)
     if choice is not None:
         choices = api.get(f"/v1/review/tasks/{task}")["evidence"]["choices"]
         if not 1 <= choice <= len(choices):
-            raise CommandFailed(f"The task has {len(choices)} choices.", CommandFailed.BAD_INPUT)
+            raise BadInput(f"The task has {len(choices)} choices.")
         ruling = ruling | {"choice": choices[choice - 1]["id"]}
     decision = api.post(f"/v1/review/tasks/{task}/decisions", ruling)
     settled = poll(partial(api.get, decision["status_url"]), _is_settled)

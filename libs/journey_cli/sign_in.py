@@ -6,7 +6,7 @@ import sys
 from getpass import getpass
 
 from journey_cli.api import Api, ApiSettings
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput
 from journey_cli.local.saved_settings import saved_settings
 from journey_runtime.settings import load_settings
 from journey_stack.home import Home, home_path
@@ -14,10 +14,9 @@ from journey_stack.home import Home, home_path
 _FILE = "sign-in.json"
 
 
-class NotSignedIn(CommandFailed):
+class NotSignedIn(BadInput):
     def __init__(self) -> None:
-        message = "You are not signed in. Run `journey login EMAIL`, or set JOURNEY_TOKEN."
-        super().__init__(message, self.BAD_INPUT)
+        super().__init__("You are not signed in. Run `journey login EMAIL`, or set JOURNEY_TOKEN.")
 
 
 def read_secret(prompt: str, twice: bool = False) -> str:
@@ -26,7 +25,7 @@ def read_secret(prompt: str, twice: bool = False) -> str:
         return sys.stdin.readline().rstrip("\r\n")
     secret = getpass(f"{prompt}: ")
     if twice and getpass("Again: ") != secret:
-        raise CommandFailed("The two differ. Try again.", CommandFailed.BAD_INPUT)
+        raise BadInput("The two differ. Try again.")
     return secret
 
 
@@ -62,7 +61,5 @@ def course_id(api: Api, id_or_code: str | None) -> str:
         return str(matches[0]["id"])
     codes = ", ".join(course["code"] for course in courses)
     cure = f"Name one with --course: {codes}." if courses else "Ask an admin to add you to one."
-    fault = (
-        f"You have no course {id_or_code}." if id_or_code else f"You have {len(courses)} courses."
-    )
-    raise CommandFailed(f"{fault} {cure}", CommandFailed.BAD_INPUT)
+    held = f"no course {id_or_code}" if id_or_code else f"{len(courses)} courses"
+    raise BadInput(f"You have {held}. {cure}")

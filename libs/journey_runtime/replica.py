@@ -55,5 +55,4 @@ class Replica(Runtime[Any]):
         if not self.opened or self.starting:
             raise Unavailable("the service is still starting")
         if self._database is not None:
-            async with self._database.connection() as db:
-                await db.execute("SELECT 1")
+            await self._database.ping()

@@ -1,4 +1,4 @@
-"""How a service declares itself, and how the installed ones are found."""
+"""How a service declares itself."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
@@ -118,11 +118,9 @@ class Service(Generic[Deps]):
         settings = load_settings(self.settings, environment, self.name, required)
         if needs["service_urls"]:
             # accounts holds the keys that tokens are checked with.
-            missing = sorted({"accounts", *self.calls} - set(settings.service_urls))
+            missing = ", ".join(sorted({"accounts", *self.calls} - set(settings.service_urls)))
             if missing:
-                raise BadSettings(
-                    f"{variable('service_urls')} has no URL for {', '.join(missing)}."
-                )
+                raise BadSettings(f"{variable('service_urls')} has no URL for {missing}.")
         return settings
 
 

@@ -17,6 +17,7 @@ from journey_contracts.common_events import (
     graph_stage,
 )
 from journey_contracts.graph import BulkPatchIssued, Patch, PatchIssued
+from journey_runtime import work_store
 from journey_runtime.kafka.delivery import Delivery
 from journey_runtime.kafka.envelope import Outgoing, Stamp
 from journey_runtime.observability.telemetry import traceparent_of
@@ -64,7 +65,7 @@ class Work(Generic[Deps]):
         self._continued: Mapping[str, str] = {}
         self.events: list[Outgoing] = []
         self.must_reach_kafka = False
-        self._jobs: list[tuple[str, Job, str, str, timedelta]] = []
+        self._jobs: list[work_store.QueuedJob] = []
         self._patches: dict[str, tuple[Patch, bool, Stamp, str]] = {}
         self._unwatched: set[str] = set()
         self._watches: list[tuple[Subject, list[str]]] = []
@@ -98,11 +99,7 @@ class Work(Generic[Deps]):
 
         Readers may share it. Two that share it and then want it alone would wait for each other.
         """
-        function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
-        await self.db.execute(
-            f"SELECT {function}(hashtextextended(current_schema || $1, 0))",
-            f"/{self.institution}/{name}",
-        )
+        await work_store.lock(self.db, f"/{self.institution}/{name}", shared)
 
     @property
     def stamped_at(self) -> datetime:
@@ -141,31 +138,17 @@ class Work(Generic[Deps]):
 
     async def queue_first(self, job: Job) -> None:
         """Ahead of the institution's other jobs, for one that finishes what has been begun."""
-        query = """
-            SELECT least(min(due_at), now()) - now() - interval '1 ms' FROM jobs
-            WHERE institution = $1 AND failure IS NULL
-        """
-        self.queue(job, delay=await self.db.fetchval(query, self.institution))
+        self.queue(job, delay=await work_store.delay_to_be_first(self.db, self.institution))
 
     async def queue_unless_waiting(self, job: Job, *, delay: timedelta = timedelta()) -> None:
         """For a job that takes in all that is due when it starts, so that changes share a run."""
-        name = type(job).__name__
-        # The lock keeps the one that waits from starting until this work has committed.
-        query = """
-            SELECT true FROM jobs WHERE institution = $1 AND name = $2 AND payload = $3
-            AND lease IS NULL AND failure IS NULL LIMIT 1 FOR SHARE
-        """
         is_queued = any(job == queued for _, queued, *_ in self._jobs)
-        if not (is_queued or await self.db.fetchval(query, self.institution, name, job)):
+        if not (is_queued or await work_store.is_waiting(self.db, self.institution, job)):
             self.queue(job, delay=delay)
 
     async def drop_waiting(self, job: Job) -> None:
         """For a job whose work this has just done."""
-        query = """
-            DELETE FROM jobs
-            WHERE institution = $1 AND name = $2 AND payload = $3 AND lease IS NULL
-        """
-        await self.db.execute(query, self.institution, type(job).__name__, job)
+        await work_store.drop_waiting(self.db, self.institution, job)
 
     def project(self, patch: Patch, *, bulk: bool = False, cause: Event | None = None) -> None:
         """Hold a lock on the aggregate from reading its state, or an older state could win."""
@@ -175,11 +158,7 @@ class Work(Generic[Deps]):
     async def project_changed(self, patches: Sequence[Patch], *, bulk: bool = False) -> None:
         """Leaves out those that say what was last projected. The last for an aggregate counts."""
         wanted = {patch.aggregate: patch for patch in patches}
-        query = """
-            SELECT aggregate, patch FROM graph_sync WHERE institution = $1 AND aggregate = ANY($2)
-        """
-        rows = await self.db.fetch(query, self.institution, list(wanted))
-        held = {row["aggregate"]: row["patch"] for row in rows}
+        held = await work_store.projected(self.db, self.institution, wanted)
         for aggregate, patch in wanted.items():
             before = held.get(aggregate) or Patch(aggregate=aggregate).model_dump_json()
             if aggregate in self._patches or patch.model_dump_json() != before:
@@ -212,58 +191,25 @@ class Work(Generic[Deps]):
         if self._patches:
             await self._write_patches()
         if self._jobs:
-            await self._write_jobs()
+            jobs = self._jobs
+            self._jobs = []
+            await work_store.add_jobs(self.db, jobs)
         if self.events:
-            columns = zip(*self.events, strict=True)
+            events = self.events
             self.events = []
-            await self.db.execute(_INTO_OUTBOX, *columns)
-
-    async def _write_jobs(self) -> None:
-        jobs = self._jobs
-        self._jobs = []
-        await self.db.execute(
-            """
-            INSERT INTO job_turns (institution) SELECT current_institution()
-            WHERE NOT EXISTS (SELECT FROM job_turns WHERE institution = current_institution())
-            ON CONFLICT DO NOTHING
-            """
-        )
-        await self.db.executemany(
-            """
-            INSERT INTO jobs (name, payload, actor, traceparent, due_at)
-            VALUES ($1, $2, $3, $4, now() + $5)
-            """,
-            jobs,
-        )
+            await work_store.add_events(self.db, events)
 
     async def _write_patches(self) -> None:
         # In the order in which sync-retry locks them.
         patches = [self._patches[aggregate] for aggregate in sorted(self._patches)]
-        rows = await self.db.fetch(
-            """
-            INSERT INTO graph_sync AS kept (aggregate, patch, bulk)
-            SELECT * FROM unnest($1::text[], $2::text[], $3::boolean[])
-            ON CONFLICT (institution, aggregate) DO UPDATE
-            SET patch = excluded.patch, bulk = excluded.bulk, version = kept.version + 1,
-                state = 'pending', sent_at = now(), resends = 0, failure = NULL
-            RETURNING aggregate, version
-            """,
-            [patch.aggregate for patch, *_ in patches],
-            [patch.model_dump_json() for patch, *_ in patches],
-            [bulk for _, bulk, *_ in patches],
+        versions = await work_store.save_patches(
+            self.db, [patch for patch, *_ in patches], [bulk for _, bulk, *_ in patches]
         )
-        versions = {row["aggregate"]: row["version"] for row in rows}
         for patch, bulk, stamp, traceparent in patches:
             event = patch_event(patch, self.service, versions[patch.aggregate], bulk)
             self.events.append(stamp.wrap(event, traceparent))
         if self._watches:
-            await self.db.executemany(
-                "INSERT INTO graph_watches (subject, aggregates, versions) VALUES ($1, $2, $3)",
-                [
-                    (subject, aggregates, [versions[aggregate] for aggregate in aggregates])
-                    for subject, aggregates in self._watches
-                ],
-            )
+            await work_store.add_watches(self.db, self._watches, versions)
         self._patches.clear()
         self._unwatched.clear()
         self._watches.clear()
@@ -278,12 +224,3 @@ def patch_event(patch: Patch, owner: str, version: int, bulk: bool) -> PatchIssu
         owner=owner,
         version=version,
     )
-
-
-_INTO_OUTBOX = f"""
-    INSERT INTO outbox ({", ".join(Outgoing._fields)})
-    SELECT * FROM unnest(
-        $1::text[], $2::text[], $3::text[], $4::text[], $5::text[],
-        $6::text[], $7::text[], $8::text[], $9::text[], $10::bytea[]
-    )
-"""

@@ -4,11 +4,8 @@ from collections.abc import Collection, Mapping
 
 from journey_contracts.reviews import TaskStated
 from journey_runtime import Work
-from journey_runtime.read_models.publishing import (
-    changed_states,
-    publish_in_scopes,
-    published_in_scopes,
-)
+from journey_runtime.read_models.published_store import published_in_scopes
+from journey_runtime.read_models.publishing import changed_states, publish_in_scopes
 
 
 async def restate_tasks(work: Work, wanted: Mapping[str, Collection[TaskStated]]) -> None:

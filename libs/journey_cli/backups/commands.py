@@ -18,7 +18,7 @@ from cyclopts import Parameter
 from journey_cli.backups.create import take_backup
 from journey_cli.backups.manifest import Manifest, read_manifest
 from journey_cli.backups.restore import load_backup, require_empty, services_in
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput, CommandFailed
 from journey_cli.local import commands as local_commands
 from journey_cli.local.saved_settings import saved_settings
 from journey_cli.operator.services import chosen_services
@@ -57,7 +57,7 @@ def _new_file(file: Path) -> Iterator[IO[bytes]]:
         yield sys.stdout.buffer
         return
     if file.exists():
-        raise CommandFailed(f"{file} exists already. Give a new name.", CommandFailed.BAD_INPUT)
+        raise BadInput(f"{file} exists already. Give a new name.")
     try:
         descriptor, draft = tempfile.mkstemp(dir=file.parent, prefix=f".{file.name}.")
         try:
@@ -123,7 +123,7 @@ def _opened(file: Path) -> Iterator[ZipFile]:
         try:
             archive = ZipFile(file)
         except OSError as error:
-            raise CommandFailed(f"{file}: {error.strerror}.", CommandFailed.BAD_INPUT) from None
+            raise BadInput(f"{file}: {error.strerror}.") from None
         with archive:
             note("Checking the backup")
             if damaged := archive.testzip():
@@ -131,7 +131,7 @@ def _opened(file: Path) -> Iterator[ZipFile]:
             yield archive
     except (BadZipFile, zlib.error):
         message = f"{file} is not a whole backup: it is cut off, damaged, or something else."
-        raise CommandFailed(message, CommandFailed.BAD_INPUT) from None
+        raise BadInput(message) from None
 
 
 def _wait_for_services(environment: Mapping[str, str]) -> None:

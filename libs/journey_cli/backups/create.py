@@ -16,7 +16,6 @@ from journey_runtime import Service
 from journey_runtime.kafka.client import DEAD_LETTERS, Kafka
 from journey_runtime.kafka.offsets import Extent, extent_of
 from journey_runtime.migrator import as_admin
-from journey_runtime.outbox.sent_events import OUTBOXES_LOCK
 from journey_runtime.postgres import Connection
 from journey_runtime.postgres.database import connect
 from journey_runtime.settings import load_settings, variable
@@ -67,19 +66,17 @@ async def _snapshot(
     the snapshot is in one or the other, and an event from after it is in neither.
     """
     oldest = await events.oldest_unread(kafka, services)
-    # In this order, a letter that is buried or retried meanwhile is among the unread events.
+    # In this order, a dead letter that is made or retried meanwhile is among the unread events.
     letters = await extent_of(kafka, {DEAD_LETTERS} & await kafka.topics())
     async with db.transaction(isolation="repeatable_read", readonly=True):
         holder = await connect(url, variable("postgres_admin_url"))
         try:
-            await holder.execute(f"SELECT pg_advisory_lock({OUTBOXES_LOCK})")
+            await table_store.hold_outboxes(holder)
             # Listed again, for an integration that has just been added.
             starts, ends = await extent_of(kafka, await events.topics_read(kafka, services))
-            # A transaction's first query fixes its snapshot.
-            taken_at = await db.fetchval("SELECT clock_timestamp()")
+            taken_at = await table_store.begin_snapshot(db)
         finally:
             await holder.close()
-        await db.execute("SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 1")
         yield taken_at, [Extent(starts | oldest, ends), letters]
 
 

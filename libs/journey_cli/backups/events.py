@@ -3,10 +3,11 @@
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from typing import IO, Any, Self
 
 from aiokafka import TopicPartition
+from more_itertools import chunked
 
 from journey_contracts.base import Model
 from journey_contracts.external import EXTERNAL_TOPICS
@@ -60,9 +61,8 @@ async def oldest_unread(kafka: Kafka, services: Sequence[Service]) -> Offsets:
     starts, _ = await extent_of(kafka, {*chain(*groups.values())})
     oldest: Offsets = {}
     for positions in (await positions_of(kafka, groups, starts)).values():
-        oldest |= {
-            partition: min(at, oldest.get(partition, at)) for partition, at in positions.items()
-        }
+        for partition, at in positions.items():
+            oldest[partition] = min(at, oldest.get(partition, at))
     return oldest
 
 
@@ -75,7 +75,7 @@ async def write_events(kafka: Kafka, stretch: Extent, entry: IO[bytes]) -> int:
 
 
 async def send_events(kafka: Kafka, entry: IO[bytes]) -> None:
-    while lines := list(islice(entry, _SENT_AT_ONCE)):
+    for lines in chunked(entry, _SENT_AT_ONCE):
         await kafka.send_raw([KeptEvent.model_validate_json(line).record for line in lines])
 
 
@@ -93,11 +93,7 @@ async def rewind(kafka: Kafka, services: Sequence[Service]) -> None:
         return (starts if is_outside else ends)[partition]
 
     for group, positions in (await positions_of(kafka, groups, starts)).items():
-        if moves := {
-            partition: place(partition)
-            for partition, at in positions.items()
-            if at != place(partition)
-        }:
+        if moves := {key: place(key) for key, at in positions.items() if at != place(key)}:
             # Kafka refuses until a stopped service's seat in the group has run out.
             await retry_transient(partial(_commit, kafka, group, moves))
 

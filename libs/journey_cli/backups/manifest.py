@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from pydantic import StringConstraints, ValidationError
 
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput
 from journey_contracts.base import Model
 
 FORMAT = 1
@@ -25,8 +25,6 @@ class TableBackup(Model):
 
 
 class ServiceBackup(Model):
-    """One service's."""
-
     migrations: tuple[str, ...]
     tables: dict[str, TableBackup]
     sequences: dict[str, int]
@@ -48,11 +46,8 @@ class Manifest(Model):
     def summary(self) -> dict[str, int]:
         shares = self.services.values()
         rows = sum(table.rows for share in shares for table in share.tables.values())
-        return {
-            "rows": rows,
-            "files": sum(len(share.files) for share in shares),
-            "events": self.events,
-        }
+        files = sum(len(share.files) for share in shares)
+        return {"rows": rows, "files": files, "events": self.events}
 
 
 def table_entry(service: str, table: str) -> str:
@@ -70,12 +65,12 @@ def read_manifest(archive: ZipFile) -> Manifest:
     except (KeyError, ValidationError):
         # A backup that is cut off opens as the last Office file in it.
         message = "The file is not a whole backup: it has no manifest that this release reads."
-        raise CommandFailed(message, CommandFailed.BAD_INPUT) from None
+        raise BadInput(message) from None
     if manifest.format > FORMAT:
         raise too_new(manifest)
     return manifest
 
 
-def too_new(manifest: Manifest) -> CommandFailed:
+def too_new(manifest: Manifest) -> BadInput:
     message = f"The backup is of a newer release ({manifest.release}). Restore it with that one."
-    return CommandFailed(message, CommandFailed.BAD_INPUT)
+    return BadInput(message)

@@ -9,32 +9,13 @@ from zipfile import ZipFile
 
 from journey_cli.backups import events, table_store
 from journey_cli.backups.manifest import EVENTS, Manifest, file_entry, too_new
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput
 from journey_cli.operator.services import admin_url, open_kafka, with_their_urls
 from journey_cli.topics.reconcile import OWN_TOPICS
-from journey_contracts.base import PLATFORM
 from journey_runtime import Service
-from journey_runtime.jobs.worker import kind_of
-from journey_runtime.migrator import as_admin, migrate_service, migrations_of, run_ddl
+from journey_runtime.migrator import as_admin, migrate_service, migrations_of
 from journey_runtime.postgres import Connection
 from journey_runtime.settings import load_settings
-from journey_runtime.work import FollowRestore, StartNight
-
-# A night's scan would find the graph still empty, and keep that in the trend of coverage.
-_PUT_NIGHTS_OFF = f"""
-    UPDATE %I.jobs SET due_at = due_at + interval '24 hours'
-        * ceil(extract(epoch FROM now() + interval '6 hours' - due_at) / 86400)
-    WHERE name = '{StartNight.__name__}'
-"""
-_FOLLOW = f"""
-    WITH turn AS (
-        INSERT INTO job_turns (institution) VALUES ($1)
-        ON CONFLICT (institution) DO UPDATE SET served_at = DEFAULT
-    )
-    INSERT INTO jobs (institution, name, payload, actor, traceparent, due_at)
-    VALUES ($1, '{FollowRestore.__name__}', jsonb_build_object('taken_at', $2::timestamptz),
-            'service:operator', '', now())
-"""
 
 
 def services_in(manifest: Manifest, services: Sequence[Service]) -> list[Service]:
@@ -63,21 +44,20 @@ async def load_backup(
         roles = with_their_urls(
             [service for service in services if service in saved + present], environment
         )
-        await _require_stopped(db, [url for _, url in roles])
+        names = [unquote(urlsplit(url).username or "") for _, url in roles]
+        if role := await table_store.connected_role(db, names):
+            message = f"A service is running: {role} is connected. Stop all of them, and try again."
+            raise BadInput(message)
         for service in saved:
             await _load_files(service, environment, archive, manifest, report)
         async with db.transaction():
-            await db.execute("SET LOCAL maintenance_work_mem = '256MB'")
-            for service in present:
-                await run_ddl(db, "DROP SCHEMA %I CASCADE", service.schema)
+            await table_store.make_room(db, present)
             for service, url in roles:
                 if service in saved:
                     report(f"Loading the tables of {service.name}")
                     await table_store.load(db, service, manifest.services[service.name], archive)
                 await migrate_service(db, service, url)
-                await run_ddl(db, _PUT_NIGHTS_OFF, service.schema)
-                if FollowRestore in map(kind_of, service.jobs):
-                    await db.execute(_FOLLOW, PLATFORM, manifest.taken_at)
+                await table_store.arrange_jobs(db, service, manifest.taken_at)
             report("Sending the events that were on their way")
             await kafka.ensure_topics([*OWN_TOPICS, *manifest.outside_topics])
             await events.rewind(kafka, services)
@@ -89,22 +69,11 @@ async def _replaceable(db: Connection, services: Sequence[Service]) -> list[Serv
     present = [service for service in services if await table_store.installed(db, service)]
     for service in present:
         if await table_store.holds_a_school(db, service):
-            raise CommandFailed(
+            raise BadInput(
                 f"This installation is not empty: {service.name} holds a school's data. "
-                "Restore into a new database, or a new JOURNEY_HOME.",
-                CommandFailed.BAD_INPUT,
+                "Restore into a new database, or a new JOURNEY_HOME."
             )
     return present
-
-
-async def _require_stopped(db: Connection, urls: Sequence[str]) -> None:
-    query = """
-        SELECT min(usename) FROM pg_stat_activity
-        WHERE datname = current_database() AND usename = ANY($1)
-    """
-    if role := await db.fetchval(query, [unquote(urlsplit(url).username or "") for url in urls]):
-        message = f"A service is running: {role} is connected. Stop all of them, and try again."
-        raise CommandFailed(message, CommandFailed.BAD_INPUT)
 
 
 async def _load_files(

@@ -16,7 +16,7 @@ from journey_cli.curriculum_office.import_history import (
     send_import,
     show_preview,
 )
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput
 from journey_cli.sign_in import course_id, signed_in
 from journey_runtime.terminal import AsJson, Switch, note, print_json, print_table, show
 
@@ -117,7 +117,7 @@ def export_table(
 ) -> None:
     """Write CSV to standard output, in the columns that `journey import` reads."""
     if course and kind not in ("ilos", "objectives", "roster", "audit"):
-        raise CommandFailed(f"--course does not go with {kind}.", CommandFailed.BAD_INPUT)
+        raise BadInput(f"--course does not go with {kind}.")
     query = _taken_by(kind, {"framework": framework, "term": term})
     with signed_in() as api:
         if course:
@@ -133,7 +133,7 @@ def _term_id(api: Api, name: str) -> str:
         if term["name"].casefold() == name.strip().casefold():
             return str(term["id"])
     names = ", ".join(term["name"] for term in terms) or "none"
-    raise CommandFailed(f'There is no term "{name}". The terms: {names}.', CommandFailed.BAD_INPUT)
+    raise BadInput(f'There is no term "{name}". The terms: {names}.')
 
 
 def chain(
@@ -156,9 +156,9 @@ def _taken_by(kind: str, options: Json) -> Json:
     for name, value in options.items():
         flag = f"--{name.replace('_', '-')}"
         if value and kind not in _TAKEN_BY[name]:
-            raise CommandFailed(f"{flag} does not go with {kind}.", CommandFailed.BAD_INPUT)
+            raise BadInput(f"{flag} does not go with {kind}.")
         if not value and kind == "framework" and kind in _TAKEN_BY[name]:
-            raise CommandFailed(f"A framework needs {flag}.", CommandFailed.BAD_INPUT)
+            raise BadInput(f"A framework needs {flag}.")
     return {name: value for name, value in options.items() if value}
 
 

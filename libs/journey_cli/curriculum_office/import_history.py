@@ -1,6 +1,5 @@
 """`journey imports`: the history of imports of every kind, and undoing one."""
 
-from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, get_args
@@ -9,10 +8,10 @@ from uuid import UUID
 from cyclopts import App, Parameter
 
 from journey_cli.api import Api, ApiRefused, Json
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput, CommandFailed
 from journey_cli.sign_in import course_id, signed_in
 from journey_contracts.imports import History
-from journey_runtime.terminal import AsJson, print_json, print_table, show
+from journey_runtime.terminal import AsJson, Switch, print_json, print_table, show
 
 app = App(name="imports", help="List imports, show what one changed, or undo it.")
 
@@ -73,8 +72,8 @@ def undo(
     import_id: UUID,
     /,
     *,
-    apply: Annotated[bool, Parameter(negative="", show_default=False)] = False,
-    confirm: Annotated[bool, Parameter(negative="", show_default=False)] = False,
+    apply: Switch = False,
+    confirm: Switch = False,
     json: AsJson = False,
 ) -> None:
     """Show what an undo would take back and what would stay and, with --apply, do it.
@@ -95,7 +94,7 @@ def undo(
             cursor = page["next"]
         if apply and report["cautions"] and not confirm:
             advice = "Nothing was undone. If that is what you mean, add --confirm."
-            raise CommandFailed(" ".join([*report["cautions"], advice]), CommandFailed.BAD_INPUT)
+            raise BadInput(" ".join([*report["cautions"], advice]))
         if apply:
             report = api.post(f"{path}/undo?confirm={confirm}", {"shown": report["fingerprint"]})
     if json:
@@ -130,7 +129,11 @@ def send_import(api: Api, path: str, file: Path, form: Json) -> Json:
 def show_preview(report: Json) -> None:
     """What needs confirming comes last, where it stays in sight."""
     if report["matches"]:
-        print_table(("Row", "In the file", "Matched to"), _matches(report["matches"]))
+        rows = [
+            (match["row"] or "", match["written"], match["matched_name"] or "no match")
+            for match in report["matches"]
+        ]
+        print_table(("Row", "In the file", "Matched to"), rows)
     for change in sorted(report["changes"], key=lambda change: bool(change["to_confirm"])):
         _show_change(change)
         if change["to_confirm"]:
@@ -150,11 +153,6 @@ def next_step(report: Json) -> str:
     return "This was a dry run. Add --apply to import it."
 
 
-def _matches(matches: Iterable[Json]) -> Iterator[tuple[object, ...]]:
-    for match in matches:
-        yield match["row"] or "", match["written"], match["matched_name"] or "no match"
-
-
 def _find(api: Api, import_id: UUID) -> tuple[str, Json]:
     for history in get_args(History):
         path = f"/v1/import-history/{history}/{import_id}"
@@ -163,8 +161,7 @@ def _find(api: Api, import_id: UUID) -> tuple[str, Json]:
         except ApiRefused as refusal:
             if refusal.status not in (403, 404):
                 raise
-    message = "There is no such import. `journey imports` lists them."
-    raise CommandFailed(message, CommandFailed.BAD_INPUT)
+    raise BadInput("There is no such import. `journey imports` lists them.")
 
 
 def _summary(record: Json) -> str:

@@ -49,14 +49,10 @@ def fill_bank(teacher: Api, course: str) -> Bank:
     progress.decide_and_follow(teacher, tasks, "approve", "Approved by the demo.", choices=unlinked)
     objectives = list(teacher.all(f"/v1/courses/{course}/objectives", status="approved"))
     for words, questions in _TESTING.items():
-        tested = {
-            "objectives": [
-                objective["id"] for objective in objectives if words in objective["text"]
-            ][:1]
-        }
+        fitting = [objective["id"] for objective in objectives if words in objective["text"]]
         for item in (*bank.practice, *bank.secure):
             if item["outside_id"] in questions.split():
-                teacher.send("PUT", f"/v1/items/{item['id']}/alignment", json=tested)
+                teacher.put(f"/v1/items/{item['id']}/alignment", {"objectives": fitting[:1]})
     return bank
 
 

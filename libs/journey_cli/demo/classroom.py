@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -47,13 +48,11 @@ def hold_classes(school: SampleSchool, bank: Bank) -> None:
         past = _set_exam(teacher, school.course, "Sample quiz 1", bank.secure[:_QUIZ_LENGTH])
         window = _publish(teacher, past, timedelta(hours=-1), timedelta(hours=1))
         with ThreadPoolExecutor(4) as threads:
-            list(
-                threads.map(lambda student: _sit(school.url, student, past, bank.secure), students)
-            )
+            list(threads.map(partial(_sit, school.url, past, bank.secure), students))
         closed = window | {"closes_at": datetime.now(UTC).isoformat()}
-        teacher.send("PUT", f"{past}/publication", json=closed)
+        teacher.put(f"{past}/publication", closed)
         release = {"scores": True, "answers": True, "analysis": True}
-        _once_it_is_taken(lambda: teacher.send("PUT", f"{past}/release", json=release))
+        _until_accepted(lambda: teacher.put(f"{past}/release", release))
         for title, at, opens in ("Sample quiz 2", 1, 0), ("Sample block exam", 2, 21):
             items = bank.secure[at * _QUIZ_LENGTH :][:_QUIZ_LENGTH]
             exam = _set_exam(teacher, school.course, title, items)
@@ -67,9 +66,8 @@ def hold_classes(school: SampleSchool, bank: Bank) -> None:
     with school.sign_in("advisor") as advisor:
         made_at = datetime.now(UTC) - timedelta(weeks=2)
         note = {"kind": "study_plan", "note": "A sample entry.", "made_at": made_at.isoformat()}
-        advisor.post(
-            f"/v1/students/{students[1].id}/interventions", note | {"course": school.course}
-        )
+        path = f"/v1/students/{students[1].id}/interventions"
+        advisor.post(path, note | {"course": school.course})
 
 
 def _enrol(school: SampleSchool, admin: Api) -> list[_Student]:
@@ -79,9 +77,9 @@ def _enrol(school: SampleSchool, admin: Api) -> list[_Student]:
     for number, ability in enumerate(abilities[1:], 2):
         details = school.newcomer(f"student {number:02}")
         student = admin.post("/v1/people", details | {"role": "student"})["id"]
-        admin.send("PUT", f"/v1/courses/{school.course}/students/{student}")
+        admin.put(f"/v1/courses/{school.course}/students/{student}")
         if number <= _ADVISEES:
-            admin.send("PUT", f"/v1/people/{student}/advisors/{school.ids['advisor']}")
+            admin.put(f"/v1/people/{student}/advisors/{school.ids['advisor']}")
         students.append(_Student(student, details, ability))
     return students
 
@@ -110,7 +108,7 @@ def _practise(admin: Api, students: Sequence[_Student], items: Sequence[Json]) -
 
 def _set_exam(teacher: Api, course: str, title: str, items: Sequence[Json]) -> str:
     exam = {"title": title, "selection": {"items": [item["id"] for item in items]}}
-    made = _once_it_is_taken(lambda: teacher.post(f"/v1/courses/{course}/exams", exam))
+    made = _until_accepted(lambda: teacher.post(f"/v1/courses/{course}/exams", exam))
     return f"/v1/exams/{made['id']}"
 
 
@@ -118,23 +116,20 @@ def _publish(teacher: Api, exam: str, opens: timedelta, closes: timedelta) -> Js
     now = datetime.now(UTC)
     times = {"opens_at": (now + opens).isoformat(), "closes_at": (now + closes).isoformat()}
     window = times | {"minutes": 15, "pass_mark": 0.6}
-    teacher.send("PUT", f"{exam}/publication", json=window)
+    teacher.put(f"{exam}/publication", window)
     return window
 
 
-def _sit(url: str, student: _Student, exam: str, items: Sequence[Json]) -> None:
-    by_stem = {item["stem"]: item for item in items}
+def _sit(url: str, exam: str, items: Sequence[Json], student: _Student) -> None:
     with Api(url) as api:
         api.sign_in(student.details["email"], student.details["password"])
-        sitting = _once_it_is_taken(lambda: api.send("POST", f"{exam}/sittings"))
+        sitting = _until_accepted(lambda: api.send("POST", f"{exam}/sittings"))
         path = f"/v1/sittings/{sitting['id']}"
         for question in sitting["questions"]:
-            item = next(
-                candidate for stem, candidate in by_stem.items() if _is_shown_as(stem, question)
-            )
+            item = next(item for item in items if _is_shown_as(item["stem"], question))
             answer = {"option": student.choice(item, 0)}
-            api.send("PUT", f"{path}/answers/{question['number']}", json=answer)
-        api.send("PUT", f"{path}/end")
+            api.put(f"{path}/answers/{question['number']}", answer)
+        api.put(f"{path}/end")
 
 
 def _is_shown_as(stem: str, question: Json) -> bool:
@@ -145,7 +140,7 @@ def _is_analysed(admin: Api, exam: str) -> bool:
     return bool(admin.get(f"/v1/item-analyses/{exam}")["students"] == _CLASS_SIZE)
 
 
-def _once_it_is_taken(send: Callable[[], Json]) -> Json:
+def _until_accepted(send: Callable[[], Json]) -> Json:
     """exams hears of a new student or item a moment after it is made."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while True:

@@ -13,7 +13,7 @@ from journey_cli.demo import question
 from journey_cli.demo.mapping import approve_proposals, map_to_standards
 from journey_cli.demo.sample_data import add_sample_data
 from journey_cli.demo.school import SampleSchool, found_school
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput
 from journey_cli.local.commands import bring_up
 from journey_cli.local.saved_settings import saved_settings
 from journey_cli.samples import write_samples
@@ -108,7 +108,5 @@ def _upload(api: Api, course: str, files: Sequence[Path]) -> list[Json]:
     documents = progress.upload_and_follow(api, f"/v1/courses/{course}/documents", files)
     ready = [document for document in documents if document["status"] == "ready"]
     if not ready:
-        raise CommandFailed(
-            "No file got through, so there is no question.", CommandFailed.BAD_INPUT
-        )
+        raise BadInput("No file got through, so there is no question.")
     return ready

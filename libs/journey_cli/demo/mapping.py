@@ -43,14 +43,14 @@ def map_to_standards(school: SampleSchool, item: Json, *, is_sample: bool) -> Js
         ilo = ilo or _ilo_for(admin, path, objective, item["concept_name"])
         note("The teacher maps the objective to the ILO, and the course director verifies that")
         link = f"{path}/objectives/{objective}/fulfills/{ilo}"
-        teacher.send("PUT", link)
+        teacher.put(link)
         with school.sign_in("director") as director:
-            director.send("PUT", f"{link}/judgement", json={"ilo": ilo})
+            director.put(f"{link}/judgement", {"ilo": ilo})
         suggested = admin.get(f"{path}/ilos/{ilo}")["suggestions"].get("lcme", [])
         if element := _fitting(suggested):
             note(f"The admin accepts LCME element {element} for the ILO")
             entry = {"framework": "lcme", "code": element}
-            admin.send("PUT", f"{path}/ilos/{ilo}/mappings", json=entry)
+            admin.put(f"{path}/ilos/{ilo}/mappings", entry)
         else:
             note("No LCME element fits the ILO, so that is left to a person")
         return poll(
@@ -69,7 +69,7 @@ def _objective_for(teacher: Api, path: str, item: Json, is_sample: bool) -> str:
     else:
         objective = _choose_or_write(teacher, path, item["concept_name"], is_sample)
         assessed = {"objectives": [objective["id"]]}
-        teacher.send("PUT", f"/v1/items/{item['id']}/alignment", json=assessed)
+        teacher.put(f"/v1/items/{item['id']}/alignment", assessed)
     tagged = [tag["target"] for tag in objective["concepts"]]
     if item["concept"] not in tagged:
         tags = {"concepts": [*tagged, item["concept"]]}
@@ -117,10 +117,8 @@ def _await_proposals(api: Api, path: str, documents: Sequence[Json]) -> None:
         for objective in api.get(f"/v1/documents/{document['id']}/syllabus")["objectives"]
     }
     poll(
-        lambda: {
-            "texts": {words(objective["text"]) for objective in api.all(f"{path}/objectives")}
-        },
-        lambda now: stated <= now["texts"],
+        lambda: {words(objective["text"]) for objective in api.all(f"{path}/objectives")},
+        lambda proposed: stated <= proposed,
     )
 
 

@@ -16,27 +16,26 @@ def confirm(api: Api, course: str, documents: Sequence[Json]) -> list[Json]:
     """Returns the confirmed tasks, the surest first."""
     proposed = {concept["id"] for concept in api.all(f"/v1/courses/{course}/concepts")}
     queue = poll(
-        lambda: {"tasks": list(api.all("/v1/review/tasks", course=course))},
-        lambda now: proposed <= {task["subject"] for task in now["tasks"]},
+        lambda: list(api.all("/v1/review/tasks", course=course)),
+        lambda tasks: proposed <= {task["subject"] for task in tasks},
     )
     # A syllabus names topics, and a lecture teaches them.
     teaching = [document for document in documents if document["kind"] != "syllabus"] or documents
     ids = {document["id"] for document in teaching}
-    sure = [t for t in queue["tasks"] if t["kind"] == CONCEPT_LINK and t["document"] in ids]
+    sure = [task for task in queue if task["kind"] == CONCEPT_LINK and task["document"] in ids]
     if not sure:
         raise CommandFailed(
             "No passage was found that explains a medical concept, so there is nothing to ask "
             "about. Try a file that defines or explains things in full sentences."
         )
-    note(
-        f"Confirming {len(sure)} links, and leaving {len(queue['tasks']) - len(sure)} in the queue"
-    )
+    note(f"Confirming {len(sure)} links, and leaving {len(queue) - len(sure)} in the queue")
     reason = "Confirmed by the demo in a teacher's place."
     progress.decide_and_follow(api, [task["id"] for task in sure], "approve", reason)
-    return sorted(
-        sure,
-        key=lambda t: (-t["evidence"]["confidence"], -len(t["evidence"]["excerpts"]), t["title"]),
-    )
+    return sorted(sure, key=_surest_first)
+
+
+def _surest_first(task: Json) -> tuple[float, int, str]:
+    return -task["evidence"]["confidence"], -len(task["evidence"]["excerpts"]), task["title"]
 
 
 def draft(api: Api, course: str, confirmed: Sequence[Json]) -> Json:

@@ -28,11 +28,9 @@ def add_sample_data(school: SampleSchool, documents: Sequence[Json]) -> None:
         started = teacher.post(f"{batch['status_url']}/actions", {"action": "start"})
         progress.batch_to_end(teacher, started)
         for document in documents:
-            teacher.send("PUT", f"/v1/documents/{document['id']}/release")
-        template = {
-            "name": "Three hard questions",
-            "parameters": {"count": 3, "difficulty": "hard"},
-        }
+            teacher.put(f"/v1/documents/{document['id']}/release")
+        parameters = {"count": 3, "difficulty": "hard"}
+        template = {"name": "Three hard questions", "parameters": parameters}
         teacher.post(f"{path}/generation-templates", template)
         welcome = {"title": "Welcome to the sample course", "course": school.course}
         teacher.post("/v1/announcements", welcome | {"body": "All its answers are simulated."})
@@ -52,11 +50,9 @@ def _schedule_objectives(school: SampleSchool, path: str) -> None:
     with school.sign_in("teacher") as teacher:
         sessions = {session["week"]: session["id"] for session in teacher.all(f"{path}/sessions")}
         for objective in list(teacher.all(f"{path}/objectives")):
-            week = next(
-                (number for word, number in _WEEK_OF_WORD.items() if word in objective["text"]), 2
-            )
-            placed = {"text": objective["text"], "session": sessions.get(week)}
-            teacher.send("PUT", f"{path}/objectives/{objective['id']}", json=placed)
+            weeks = (week for word, week in _WEEK_OF_WORD.items() if word in objective["text"])
+            placed = {"text": objective["text"], "session": sessions.get(next(weeks, 2))}
+            teacher.put(f"{path}/objectives/{objective['id']}", placed)
 
 
 def _map_some_more(school: SampleSchool, path: str) -> None:
@@ -67,9 +63,9 @@ def _map_some_more(school: SampleSchool, path: str) -> None:
         for place, (words, code) in enumerate(SAMPLE_ILOS.items()):
             objective = next(stated["id"] for stated in objectives if words in stated["text"])
             link = f"{path}/objectives/{objective}/fulfills/{ilos[code]}"
-            teacher.send("PUT", link)
+            teacher.put(link)
             if place < _VERIFIED:
-                director.send("PUT", f"{link}/judgement", json={"ilo": ilos[code]})
+                director.put(f"{link}/judgement", {"ilo": ilos[code]})
 
 
 def _await(api: Api, begun: Json, at_work: str) -> None:

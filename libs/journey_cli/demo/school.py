@@ -49,7 +49,7 @@ def found_school(settings: Mapping[str, str]) -> SampleSchool:
         for name, role in _ROLES.items():
             ids[name] = admin.post("/v1/people", school.people[name] | {"role": role})["id"]
         for name in ("teacher", "director"):
-            admin.send("PUT", f"{path}/teachers/{ids[name]}", json={"director": name == "director"})
-        admin.send("PUT", f"{path}/students/{ids['student']}")
-        admin.send("PUT", f"/v1/people/{ids['student']}/advisors/{ids['advisor']}")
+            admin.put(f"{path}/teachers/{ids[name]}", {"director": name == "director"})
+        admin.put(f"{path}/students/{ids['student']}")
+        admin.put(f"/v1/people/{ids['student']}/advisors/{ids['advisor']}")
     return school

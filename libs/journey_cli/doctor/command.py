@@ -41,9 +41,8 @@ async def doctor(*services: str, json: AsJson = False) -> int:
 async def examine(checkup: Checkup, names: Sequence[str], environment: Mapping[str, str]) -> None:
     if not environment.get(variable("service_urls")):
         problem = f"There is none in {home_path()}, and {variable('service_urls')} is not set"
-        checkup.found(
-            "Installation", problem, "Run `journey up`, or set the installation's settings."
-        )
+        cure = "Run `journey up`, or set the installation's settings."
+        checkup.found("Installation", problem, cure)
         return
     wired = []
     with checkup.of("Settings", ""):
@@ -54,12 +53,9 @@ async def examine(checkup: Checkup, names: Sequence[str], environment: Mapping[s
     await check_postgres(checkup, wired)
     if any(service.uses_kafka for service, _ in wired):
         await check_kafka(checkup, environment, wired)
-    if readers := [
-        service for service, own_settings in wired if isinstance(own_settings, Neo4jSettings)
-    ]:
-        with checkup.of(
-            "Neo4j", "Start it (`journey up` on one machine), or mend JOURNEY_NEO4J_URL."
-        ):
+    if readers := [service for service, own in wired if isinstance(own, Neo4jSettings)]:
+        cure = "Start it (`journey up` on one machine), or mend JOURNEY_NEO4J_URL."
+        with checkup.of("Neo4j", cure):
             async with connect_to_graph(load_settings(Neo4jSettings, environment, readers[0].name)):
                 pass
     await asyncio.gather(*(_check_service(checkup, *pair) for pair in wired))

@@ -5,6 +5,8 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from more_itertools import map_reduce
+
 from journey_cli.doctor.findings import Checkup
 from journey_runtime.settings import variable
 from journey_stack.home import home_path
@@ -14,9 +16,8 @@ _LEAST_FREE_BYTES = 2**30
 
 def check_disks(checkup: Checkup, environment: Mapping[str, str]) -> None:
     home = home_path()
-    originals = environment.get(variable("originals", "ingest")) or environment.get(
-        variable("originals")
-    )
+    general = environment.get(variable("originals"))
+    originals = environment.get(variable("originals", "ingest")) or general
     folders = {
         "the originals": Path(originals).expanduser() if originals else home / "originals",
         "Postgres": home / "postgres" / "data",
@@ -26,11 +27,8 @@ def check_disks(checkup: Checkup, environment: Mapping[str, str]) -> None:
         "uploads on their way": Path(tempfile.gettempdir()),
     }
     with checkup.of("Disks", ""):
-        by_disk: dict[int, list[str]] = {}
-        for name, folder in folders.items():
-            if folder.is_dir():
-                by_disk.setdefault(folder.stat().st_dev, []).append(name)
-        for names in by_disk.values():
+        present = [name for name, folder in folders.items() if folder.is_dir()]
+        for names in map_reduce(present, lambda name: folders[name].stat().st_dev).values():
             folder = folders[names[0]]
             if (free := shutil.disk_usage(folder).free) < _LEAST_FREE_BYTES:
                 problem = f"The disk under {', '.join(names)} has {free // 2**20} MB free"

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 
 import asyncpg
 
+from journey_cli.doctor import store
 from journey_cli.doctor.findings import Checkup
 from journey_contracts.formatting import counted
 from journey_runtime import Service
-from journey_runtime.failures.retries import TRIES
 from journey_runtime.jobs.stalls import stalled
-from journey_runtime.jobs.worker import MOST_LOST_LEASES
 from journey_runtime.migrator import require_migrated
 from journey_runtime.postgres import Connection
 from journey_runtime.postgres.database import active_institutions, connect, enter_institution
-from journey_runtime.server.backlog import Backlog, backlog_of
+from journey_runtime.server.store import Backlog, backlog_of
 from journey_runtime.settings import Settings, variable
 
 _IF_DOWN = "Start it (`journey up` on one machine), or mend its address."
@@ -22,25 +21,6 @@ _OUTBOX_SECONDS = 60
 _STUCK_SECONDS = 600
 _CLOCK_SECONDS = 30
 _LEAST_PGVECTOR = (0, 8, 4)
-_SERVER = """
-    SELECT (SELECT extversion FROM pg_extension WHERE extname = 'vector'),
-           (SELECT sum(numbackends) FROM pg_stat_database),
-           current_setting('max_connections')::integer,
-           extract(epoch FROM clock_timestamp())::float8,
-           current_setting('fsync') = 'on' AND current_setting('synchronous_commit') <> 'off'
-"""
-# SQL can't ask how much room is left, and Postgres may be on another machine.
-_TAKE_16_MB = """
-    CREATE TEMPORARY TABLE room ON COMMIT DROP AS
-    SELECT repeat('x', 1000) FROM generate_series(1, 14000)
-"""
-_TRUNCATED = (
-    "SELECT max(truncated_at) FROM sent_offsets WHERE truncated_at > now() - interval '7 days'"
-)
-_BROKEN_JOBS = f"""
-    SELECT count(*), min(name) FROM jobs WHERE failure IS NOT NULL
-    AND (errors + 1 >= {TRIES} OR lost_leases >= {MOST_LOST_LEASES})
-"""
 
 
 async def check_postgres(checkup: Checkup, wired: Sequence[tuple[Service, Settings]]) -> None:
@@ -66,7 +46,7 @@ async def check_postgres(checkup: Checkup, wired: Sequence[tuple[Service, Settin
 
 
 async def _check_server(checkup: Checkup, db: Connection) -> None:
-    ((pgvector, used, most, clock, is_synced),) = await db.fetch(_SERVER)
+    ((pgvector, used, most, clock, is_synced),) = await db.fetch(store.SERVER)
     if pgvector and tuple(map(int, pgvector.split("."))) < _LEAST_PGVECTOR:
         problem = f"pgvector is {pgvector}, whose vacuum can damage the search index"
         cure = "For production, install 0.8.4 or later, and run ALTER EXTENSION vector UPDATE."
@@ -81,7 +61,7 @@ async def _check_server(checkup: Checkup, db: Connection) -> None:
         problem = "It acknowledges commits before it has synced them, so a power cut loses work"
         checkup.found("Postgres", problem, "Turn fsync and synchronous_commit on.", is_advice=True)
     try:
-        await db.execute(_TAKE_16_MB)
+        await db.execute(store.TAKE_16_MB)
     except asyncpg.DiskFullError:
         checkup.found("Postgres", "Its disk is full", "Make room there. Waiting work then goes on.")
     except asyncpg.ReadOnlySQLTransactionError:
@@ -108,11 +88,11 @@ async def _check_stalls(checkup: Checkup, db: Connection, service: Service, seco
 
 
 async def _check_history(checkup: Checkup, db: Connection, service: str) -> None:
-    if truncated_at := await db.fetchval(_TRUNCATED):
+    if truncated_at := await db.fetchval(store.TRUNCATED):
         problem = f"On {truncated_at:%Y-%m-%d at %H:%M} UTC it sent again what Kafka had lost"
         cure = "If nobody put older data back, Kafka's disk does not keep what it has synced."
         checkup.found(service, problem, cure, is_advice=True)
-    ((count, name),) = await db.fetch(_BROKEN_JOBS)
+    ((count, name),) = await db.fetch(store.BROKEN_JOBS)
     if count:
         problem = f"{counted(count, 'job')} ended in an internal error, such as {name}"
         cure = "Its log has the stack. Please report it."

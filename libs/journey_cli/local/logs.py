@@ -9,7 +9,7 @@ from typing import Annotated, Any, TextIO
 
 from cyclopts import Parameter
 
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput
 from journey_cli.local.commands import SERVICES
 from journey_runtime.registry import service_names
 from journey_runtime.terminal import AsJson, print_json, show
@@ -40,8 +40,7 @@ def logs(
     """
     known = ["all", *service_names(), *stores.NAMES]
     if name not in known:
-        message = f"There is no {name!r}. Choose from {', '.join(known)}."
-        raise CommandFailed(message, CommandFailed.BAD_INPUT)
+        raise BadInput(f"There is no {name!r}. Choose from {', '.join(known)}.")
     file = Home.from_environment().log_file(name if name in stores.NAMES else SERVICES)
     file.touch()
     with file.open(encoding="utf-8", errors="replace") as stream:

@@ -22,10 +22,8 @@ def saved_settings(environment: Mapping[str, str]) -> dict[str, str]:
 
 def not_overridden(settings: Mapping[str, str], environment: Mapping[str, str]) -> dict[str, str]:
     """The user's JOURNEY_X also overrides a generated JOURNEY_<SERVICE>_X."""
-    prefixes = [
-        f"JOURNEY_{name.upper().replace('-', '_')}_"
-        for name in metadata.entry_points(group="journey.services").names
-    ]
+    services = metadata.entry_points(group="journey.services").names
+    prefixes = [f"JOURNEY_{name.upper().replace('-', '_')}_" for name in services]
 
     def is_overridden(name: str) -> bool:
         general = [

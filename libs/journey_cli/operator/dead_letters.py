@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cyclopts import App
 
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput
 from journey_cli.operator.services import open_kafka
 from journey_runtime.kafka import dead_letters
 from journey_runtime.kafka.client import Kafka
@@ -38,7 +38,7 @@ async def retry(letter: str, /, *more: str, json: AsJson = False) -> None:
     async with open_kafka(os.environ) as kafka:
         chosen = await _chosen(kafka, [letter, *more])
         if "all" not in (letter, *more) and any(stored.is_empty for stored in chosen):
-            raise CommandFailed(dead_letters.NOTHING_TO_RETRY, CommandFailed.BAD_INPUT)
+            raise BadInput(dead_letters.NOTHING_TO_RETRY)
         retried = [stored for stored in chosen if not stored.is_empty]
         for stored in retried:
             await dead_letters.retry(kafka, stored)
@@ -59,8 +59,7 @@ async def _chosen(kafka: Kafka, ids: Sequence[str]) -> list[StoredDeadLetter]:
     kept = {stored.letter.id: stored for stored in await dead_letters.read_dead_letters(kafka)}
     chosen = list(kept if "all" in ids else dict.fromkeys(ids))
     if unknown := [letter_id for letter_id in chosen if letter_id not in kept]:
-        message = f"There is no dead letter {unknown[0]}. `journey dlq` lists them."
-        raise CommandFailed(message, CommandFailed.BAD_INPUT)
+        raise BadInput(f"There is no dead letter {unknown[0]}. `journey dlq` lists them.")
     return [kept[letter_id] for letter_id in chosen]
 
 

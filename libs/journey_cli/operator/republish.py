@@ -8,7 +8,7 @@ from uuid import UUID
 from journey_cli.api import as_operator
 from journey_cli.operator.services import chosen_services
 from journey_runtime import Service
-from journey_runtime.jobs import republish as republishing
+from journey_runtime.jobs.republish import queue_states
 from journey_runtime.replica import Replica
 from journey_runtime.terminal import AsJson, print_json, print_table, progress_bars
 
@@ -45,7 +45,5 @@ async def _republish(services: Sequence[Service], institutions: Sequence[UUID]) 
                 for institution in bars.track(institutions, description=service.name):
                     assert service.republish is not None
                     async with runtime.work(institution) as work:
-                        counts[service.name] += await republishing.republish(
-                            work, service.republish
-                        )
+                        counts[service.name] += await queue_states(work, service.republish)
     return counts

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Literal
 from uuid import UUID
@@ -10,12 +11,12 @@ from cyclopts import Parameter
 
 from journey_cli import progress
 from journey_cli.api import Api, ApiSettings, Json
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput, CommandFailed
 from journey_cli.sign_in import course_id, read_secret, remember, signed_in
 from journey_cli.teacher.task_display import note_shown, show_task, shown_versions
 from journey_contracts.documents import Place
 from journey_runtime.settings import load_settings
-from journey_runtime.terminal import AsJson, note, print_json, print_table, show
+from journey_runtime.terminal import AsJson, Switch, note, print_json, print_table, show
 
 Course = Annotated[str | None, Parameter(help="The course's code or id, if you have several.")]
 
@@ -36,7 +37,7 @@ def upload(
     *more: Path,
     course: Course = None,
     kind: Literal["lecture", "syllabus", "textbook", "clinical_guide"] | None = None,
-    separate: Annotated[bool, Parameter(negative="", show_default=False)] = False,
+    separate: Switch = False,
     replace: UUID | None = None,
     json: AsJson = False,
 ) -> int:
@@ -55,7 +56,7 @@ def upload(
         Make it the next version of the document with this id, whatever its name and text.
     """
     if replace and (more or separate):
-        raise CommandFailed("--replace takes one file, and no --separate.", CommandFailed.BAD_INPUT)
+        raise BadInput("--replace takes one file, and no --separate.")
     files = [file, *more]
     progress.require_files(files)
     with signed_in() as api:
@@ -67,10 +68,7 @@ def upload(
     if json:
         print_json(documents)
     else:
-        rows = [
-            (document["id"], document["version"], document["status"], document["title"])
-            for document in documents
-        ]
+        rows = map(itemgetter("id", "version", "status", "title"), documents)
         print_table(("Document", "Version", "Status", "Title"), rows)
     return CommandFailed.BAD_INPUT if any(document["error"] for document in documents) else 0
 
@@ -81,9 +79,8 @@ def search(
     """Find the passages that are nearest in meaning."""
     with signed_in() as api:
         within = course and course_id(api, course)
-        hits = api.get("/v1/search", q=" ".join([query, *more]), course=within, limit=limit)[
-            "items"
-        ]
+        words = " ".join([query, *more])
+        hits = api.get("/v1/search", q=words, course=within, limit=limit)["items"]
     if json:
         print_json(hits)
         return
@@ -141,7 +138,7 @@ def decide(
     """
     is_particular = choice is not None or wording is not None
     if is_particular and more:
-        raise CommandFailed("--choice and --wording take one task.", CommandFailed.BAD_INPUT)
+        raise BadInput("--choice and --wording take one task.")
     with signed_in() as api:
         keys = [str(key) for key in (task, *more)]
         shown = _as_shown(api, keys) if verdict == "approve" else []

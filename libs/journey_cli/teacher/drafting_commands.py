@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 from journey_cli import progress
 from journey_cli.api import Json
-from journey_cli.errors import CommandFailed
+from journey_cli.errors import BadInput, CommandFailed
 from journey_cli.sign_in import course_id, signed_in
 from journey_cli.teacher.commands import Course
 from journey_cli.teacher.item_display import show_item
@@ -34,7 +34,7 @@ def generate(
         within = course_id(api, course)
         run = progress.run_to_end(api, within, name, shell=shell, difficulty=difficulty)
         if run["pause"]:
-            raise CommandFailed(_to_confirm(run["pause"]), CommandFailed.BAD_INPUT)
+            raise BadInput(_to_confirm(run["pause"]))
         if run["item"] is None:
             raise CommandFailed(f"No question ({run['status']}): {run['error']}")
         item = api.get(f"/v1/items/{run['item']}")

@@ -36,10 +36,8 @@ def show_item(item: Json) -> None:
     if scores := item["scores"] and Scores.model_validate(item["scores"]):
         write(f"\nCritic: {scores.in_words}")
     for finding in item["findings"]:
-        write(
-            f"{finding['rule']} {item['rules'][finding['rule']]}: {finding['message']}",
-            style="yellow",
-        )
+        rule = finding["rule"]
+        write(f"{rule} {item['rules'][rule]}: {finding['message']}", style="yellow")
     for remark in item["provenance"]["notes"]:
         write(remark, style="yellow")
     for flag in item["flags"]:

@@ -57,7 +57,5 @@ def _of_service(service: Service) -> Iterator[Acl]:
                 yield Acl(user, "Write", "topic", topic)
     if service.name == "accounts":
         # It registers integrations, and passes on what they post and what they are told.
-        yield from (
-            Acl(user, operation, "topic", EXTERNAL_TOPICS, True)
-            for operation in ("Create", "Write")
-        )
+        for operation in ("Create", "Write"):
+            yield Acl(user, operation, "topic", EXTERNAL_TOPICS, True)

@@ -1,5 +1,6 @@
 import os
 from itertools import groupby
+from operator import attrgetter
 from typing import Annotated
 
 from cyclopts import App, Parameter
@@ -49,9 +50,8 @@ async def apply(
 
 def _arguments(acls: list[Acl]) -> list[str]:
     lines = []
-    for (user, operation, resource, is_prefix), alike in groupby(
-        acls, lambda acl: (acl.user, acl.operation, acl.resource, acl.is_prefix)
-    ):
+    kind_of = attrgetter("user", "operation", "resource", "is_prefix")
+    for (user, operation, resource, is_prefix), alike in groupby(acls, kind_of):
         names = " ".join(f"--{resource} {acl.name}" for acl in alike)
         pattern = " --resource-pattern-type prefixed" * is_prefix
         lines.append(

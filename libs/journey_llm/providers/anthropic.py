@@ -6,7 +6,6 @@ The wording of Anthropic's errors is never passed on, because it may quote the r
 import base64
 import json
 import logging
-import math
 import re
 
 import anthropic
@@ -24,6 +23,7 @@ from journey_llm.providers import Completion
 from journey_llm.requests import Listener, LlmRequest, T
 from journey_llm.usage import Usage
 from journey_runtime import Hopeless, Unavailable
+from journey_runtime.failures.retries import retry_after
 
 # A live stream sends pings, so this much silence means a dead connection, not a long thought.
 _TIMEOUT = anthropic.Timeout(180, connect=10)
@@ -186,10 +186,11 @@ def _failure(error: anthropic.APIError, model: str) -> Unavailable | Hopeless:
     # A spend limit can come as a 429, but it lasts until someone raises it or the month ends.
     if status == 402 or "spend_limit" in (error.error_code or ""):
         return Hopeless(_NO_MONEY)
+    pause = retry_after(error.response.headers)
     if status == 429:
-        return Unavailable("Claude's rate limit was reached (429).", _retry_after(error))
+        return Unavailable("Claude's rate limit was reached (429).", pause)
     if status in (408, 409) or status >= 500:
-        return Unavailable(f"Claude is overloaded or down ({status}).", _retry_after(error))
+        return Unavailable(f"Claude is overloaded or down ({status}).", pause)
     return Hopeless(_rejection(error, status, model))
 
 
@@ -213,11 +214,3 @@ def _rejection(error: anthropic.APIStatusError, status: int, model: str) -> str:
         f'Check that "{model}" is a current model with structured output.',
     )
     return f"Anthropic rejected the request ({details}). {advice}"
-
-
-def _retry_after(error: anthropic.APIStatusError) -> float | None:
-    try:
-        seconds = float(error.response.headers.get("retry-after", ""))
-    except ValueError:
-        return None
-    return seconds if 0 <= seconds < math.inf else None

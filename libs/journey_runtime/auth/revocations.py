@@ -59,9 +59,9 @@ class RevocationList:
     async def fetch(self, *, wait: bool) -> None:
         """With `wait`, accounts holds the request for a while if it has no news."""
         seconds = LONGEST_WAIT_SECONDS if wait and self._is_loaded else 0
-        query = {"wait": str(seconds)} | (
-            {"after": self._newest.isoformat()} if self._newest else {}
-        )
+        query = {"wait": str(seconds)}
+        if self._newest:
+            query["after"] = self._newest.isoformat()
         reply = await self._client.send(
             "accounts", "GET", REVOCATIONS_PATH, params=query, timeout=seconds + ANSWER_SECONDS
         )

@@ -16,7 +16,7 @@ from opentelemetry.trace import SpanKind
 
 from journey_contracts.base import Event
 from journey_contracts.external import OutsideEventAnswered
-from journey_runtime.consumer import inbox
+from journey_runtime.consumer import inbox_store
 from journey_runtime.failures import Hopeless
 from journey_runtime.failures.retries import (
     TRIES,
@@ -42,9 +42,7 @@ class Dispatcher:
     def __init__(self, runtime: Replica, subscriptions: Sequence[Subscription]) -> None:
         self._runtime = runtime
         self._subscriptions = subscriptions
-        self._types = {
-            subscription.event.event_type: subscription.event for subscription in subscriptions
-        }
+        self._types = {kind.event_type: kind for kind, _, _ in subscriptions}
         self._busy_until = -math.inf
 
     @property
@@ -58,13 +56,10 @@ class Dispatcher:
         prefix = self._runtime.kafka.prefix
         by_institution: defaultdict[UUID, list[Delivery]] = defaultdict(list)
         for record in records:
-            topic = record.topic.removeprefix(prefix)
             try:
-                delivery = decode(record, topic, self._types)
+                delivery = decode(record, record.topic.removeprefix(prefix), self._types)
             except MalformedEvent as fault:
-                await retry_transient(
-                    partial(self._dead_letter_malformed, record, topic, str(fault))
-                )
+                await retry_transient(partial(self._dead_letter_malformed, record, str(fault)))
             else:
                 by_institution[delivery.institution].append(delivery)
         for deliveries in by_institution.values():
@@ -91,7 +86,7 @@ class Dispatcher:
     async def _handle(self, deliveries: list[Delivery]) -> None:
         async with self._runtime.work(deliveries[0].institution) as work:
             if self._runtime.service.migrations is not None:
-                deliveries = await inbox.first_seen(work, deliveries)
+                deliveries = await inbox_store.first_seen(work, deliveries)
             for kind, run in groupby(deliveries, lambda delivery: type(delivery.event)):
                 together = list(run)
                 for subscription in self._subscriptions:
@@ -151,8 +146,8 @@ class Dispatcher:
                 delivery.record, cause, delivery.institution, refusal
             )
 
-    async def _dead_letter_malformed(self, record: Any, topic: str, cause: str) -> None:
-        origin = external_origin(topic)
+    async def _dead_letter_malformed(self, record: Any, cause: str) -> None:
+        origin = external_origin(record.topic.removeprefix(self._runtime.kafka.prefix))
         if origin is None:
             await self._dead_letter_and_notify(record, cause, None, None)
             return

@@ -5,21 +5,21 @@ import contextlib
 import logging
 import re
 import time
-from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
 from itertools import chain
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 from aiokafka.errors import KafkaError
 from faststream import AckPolicy, security
 from faststream.kafka import KafkaBroker
 from faststream.kafka.message import KafkaMessage
 
+from journey_contracts.base import Event
 from journey_contracts.external import EXTERNAL_TOPICS, ExternalEvent
 from journey_runtime.consumer.dispatch import Dispatcher
 from journey_runtime.consumer.positions import CHECK_SECONDS, Positions
-from journey_runtime.consumer.retention_gaps import PassingGaps, report_gaps
+from journey_runtime.consumer.retention_gaps import report_gaps
 from journey_runtime.failures import Unavailable
 from journey_runtime.kafka.client import Kafka
 from journey_runtime.kafka.offsets import Offsets, extent_of, positions_of
@@ -39,20 +39,12 @@ _SASL = {
 }
 
 
-def lanes_of(runtime: Replica) -> dict[str, list[Subscription]]:
-    lanes: defaultdict[str, list[Subscription]] = defaultdict(list)
-    for subscription in runtime.service.subscriptions:
-        lanes[subscription.event.lane].append(subscription)
-    return lanes
-
-
 async def consume(runtime: Replica, lane: str, subscriptions: Sequence[Subscription]) -> None:
     kafka = runtime.kafka
     instance = runtime.settings.instance
     group = kafka.group(runtime.name, lane)
-    topics = sorted(
-        {topic for subscription in subscriptions for topic in subscription.event.topics()}
-    )
+    kinds = [subscription.event for subscription in subscriptions]
+    topics = sorted({topic for kind in kinds for topic in kind.topics()})
     await kafka.ensure_topics(topics)
     broker = KafkaBroker(
         list(kafka.settings.kafka_servers),
@@ -64,7 +56,7 @@ async def consume(runtime: Replica, lane: str, subscriptions: Sequence[Subscript
         # A pattern finds a new integration's topic only when the metadata is refreshed.
         metadata_max_age_ms=2000 if lane == "outside" else 60_000,
     )
-    pattern = _outside_pattern(kafka, subscriptions, topics)
+    pattern = _outside_pattern(kafka, kinds, topics)
     positions = Positions(runtime, group)
     gaps = await report_gaps(runtime, group)
     listener = _Rebalances(lambda: subscriber.consumer, positions, gaps, is_static=bool(instance))
@@ -99,7 +91,7 @@ async def consume(runtime: Replica, lane: str, subscriptions: Sequence[Subscript
         await asyncio.wait([asyncio.create_task(broker.stop())], timeout=4)
 
 
-class _Rebalances(PassingGaps):
+class _Rebalances(ConsumerRebalanceListener):  # type: ignore[misc]
     def __init__(
         self,
         consumer: Callable[[], AIOKafkaConsumer],
@@ -108,9 +100,13 @@ class _Rebalances(PassingGaps):
         *,
         is_static: bool,
     ) -> None:
-        super().__init__(gaps, consumer)
+        self._consumer = consumer
+        self._gaps = gaps
         self._positions = positions
         self._must_join_again = is_static
+
+    async def on_partitions_revoked(self, revoked: Set[TopicPartition]) -> None:
+        pass
 
     async def on_partitions_assigned(self, assigned: Set[TopicPartition]) -> None:
         self._positions.are_stale = True
@@ -119,7 +115,9 @@ class _Rebalances(PassingGaps):
             # subscribes to. Only a second join, as a known member, makes the group rebalance.
             self._must_join_again = False
             self._consumer()._coordinator.request_rejoin()
-        await super().on_partitions_assigned(assigned)
+        # Past each gap, or the next start would report it again.
+        if own := assigned & self._gaps.keys():
+            await self._consumer().commit({key: self._gaps.pop(key) for key in own})
 
 
 async def _report_lag(
@@ -127,7 +125,7 @@ async def _report_lag(
 ) -> None:
     """Of this replica's partitions. One that is waiting for records has none, so needn't ask."""
     kafka = runtime.kafka
-    group = runtime.kafka.group(runtime.name, lane)
+    group = kafka.group(runtime.name, lane)
     while True:
         with contextlib.suppress(Unavailable):
             lag = 0 if dispatcher.is_idle else await _lag(kafka, group, consumer.assignment())
@@ -201,11 +199,8 @@ async def _unparsed(record: Any) -> KafkaMessage:
     return KafkaMessage(raw_message=record, body=b"", consumer=None)  # type: ignore[arg-type]
 
 
-def _outside_pattern(
-    kafka: Kafka, subscriptions: Sequence[Subscription], topics: Sequence[str]
-) -> str | None:
+def _outside_pattern(kafka: Kafka, kinds: list[type[Event]], topics: list[str]) -> str | None:
     """It takes in our own topics, as a consumer can't have both a pattern and a list."""
-    kinds = [subscription.event for subscription in subscriptions]
     channels = [kind.channel for kind in kinds if issubclass(kind, ExternalEvent)]
     if not channels:
         return None

@@ -81,11 +81,8 @@ class Positions:
         self, consumer: AIOKafkaConsumer, cuts: dict[TopicPartition, Checkpoint]
     ) -> None:
         for partition, cut in cuts.items():
-            log.error(
-                "Kafka has lost %s [%d] from offset %d: reading on from there",
-                *partition,
-                cut.offset,
-            )
+            place = *partition, cut.offset
+            log.error("Kafka has lost %s [%d] from offset %d: reading on from there", *place)
             # On any other topic, the relay that wrote to it notices and tells.
             if origin := external_origin(partition.topic.removeprefix(self._runtime.kafka.prefix)):
                 async with self._runtime.work(origin[0]) as work:

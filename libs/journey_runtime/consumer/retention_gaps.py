@@ -1,15 +1,15 @@
 """Events that Kafka dropped while a service was off. They must not go missing without a word."""
 
 import logging
-from collections.abc import Callable, Set
 
-from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
+from aiokafka import TopicPartition
 
 from journey_contracts.formatting import counted
 from journey_runtime.consumer.groups import groups_of
 from journey_runtime.kafka.dead_letters import dead_letter_loss
 from journey_runtime.kafka.delivery import external_origin
 from journey_runtime.kafka.offsets import Offsets, committed_offsets, dropped_unread, extent_of
+from journey_runtime.postgres.schema_store import was_upgraded_within
 from journey_runtime.replica import Replica
 
 log = logging.getLogger(__name__)
@@ -25,23 +25,15 @@ async def report_gaps(runtime: Replica, group: str) -> Offsets:
         lost = {partition.topic for partition in gaps}
         for topic in sorted(lost - await _new_to_group(runtime, group, list(starts))):
             first, *others = sorted(partition for partition in gaps if partition.topic == topic)
-            await _report(
-                runtime,
-                first,
-                starts[first],
-                sum(gaps[partition] for partition in (first, *others)),
-            )
+            count = sum(gaps[partition] for partition in (first, *others))
+            await _report(runtime, first, starts[first], count)
     return {partition: starts[partition] for partition in gaps}
 
 
 async def _new_to_group(runtime: Replica, group: str, partitions: list[TopicPartition]) -> set[str]:
     """The topics that a recent upgrade has subscribed it to. Their past was never meant for it."""
-    query = """
-        SELECT max(applied_at) > greatest(min(applied_at), now() - $1 * interval '1 day')
-        FROM migrations
-    """
     async with runtime.database.connection() as db:
-        if not await db.fetchval(query, runtime.settings.kafka_retention_days):
+        if not await was_upgraded_within(db, runtime.settings.kafka_retention_days):
             return set()
     async with runtime.kafka.admin() as admin:
         committed = await committed_offsets(admin, group, partitions)
@@ -49,23 +41,6 @@ async def _new_to_group(runtime: Replica, group: str, partitions: list[TopicPart
     # Kafka forgets all the offsets of a group that has been off for long.
     unread = {partition.topic for partition in partitions} - read if read else set()
     return {name for name in unread if not external_origin(name.removeprefix(runtime.kafka.prefix))}
-
-
-class PassingGaps(ConsumerRebalanceListener):  # type: ignore[misc]
-    """Commits past each gap once its partition is ours, or the next start would report it again."""
-
-    def __init__(self, ends: Offsets, consumer: Callable[[], AIOKafkaConsumer]) -> None:
-        self._ends = ends
-        self._consumer = consumer
-
-    async def on_partitions_revoked(self, revoked: Set[TopicPartition]) -> None:
-        pass
-
-    async def on_partitions_assigned(self, assigned: Set[TopicPartition]) -> None:
-        if own := {
-            partition: self._ends.pop(partition) for partition in assigned & self._ends.keys()
-        }:
-            await self._consumer().commit(own)
 
 
 async def _report(runtime: Replica, partition: TopicPartition, start: int, count: int) -> None:

@@ -4,9 +4,10 @@ import asyncio
 import contextlib
 import errno
 import logging
+import math
 import random
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import UTC, datetime, timedelta, tzinfo
 from itertools import count
 from typing import TypeVar
@@ -63,7 +64,7 @@ def is_disk_full(error: BaseException | None) -> bool:
 
 
 def user_message(error: BaseException) -> str:
-    """What a teacher or a student is told. The log has `cause_of`, for the operator."""
+    """What a teacher or a student is told. The log has `log_message`, for the operator."""
     if is_disk_full(error):
         return "the server's disk is full, and its operator must make room"
     if isinstance(error, Hopeless):
@@ -131,3 +132,12 @@ def until_next(hour: int, zone: tzinfo = UTC) -> timedelta:
     today = now.astimezone(zone).replace(hour=hour, minute=0, second=0)
     waits = (today + timedelta(days=days) - now for days in range(3))
     return next(wait for wait in waits if wait >= timedelta(minutes=1))
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The seconds that a provider asks us to wait, if it names any."""
+    try:
+        seconds = float(headers.get("retry-after", ""))
+    except ValueError:
+        return None
+    return seconds if 0 <= seconds < math.inf else None

@@ -15,6 +15,7 @@ from journey_contracts.calls.endpoint import Endpoint
 from journey_runtime.auth.tokens import Caller
 from journey_runtime.context import ServiceContext
 from journey_runtime.failures.problems import Problem
+from journey_runtime.http.reply_store import find_reply, save_reply
 from journey_runtime.work import Deps, Work
 
 T = TypeVar("T")
@@ -76,35 +77,20 @@ class RequestContext(ServiceContext[Deps]):
     ) -> Reply:
         """Runs `create` once per Idempotency-Key. Its reply commits with its effect."""
         key = self._idempotency_key
-        caller = self.caller
         async with self.work() as work:
             if key is None:
                 return await create(work)
             request_hash = hashlib.sha256(to_json([self.request.url.path, request])).hexdigest()
-            await work.lock(f"idempotency/{caller.sub}/{key}")
-            earlier = await work.db.fetchrow(
-                "SELECT request_hash, reply FROM idempotent_replies WHERE actor = $1 AND key = $2",
-                caller.sub,
-                key,
-            )
+            earlier = await find_reply(work, key)
             if earlier is None:
                 reply = await create(work)
-                await work.db.execute(
-                    """
-                    INSERT INTO idempotent_replies (actor, key, request_hash, reply)
-                    VALUES ($1, $2, $3, $4)
-                    """,
-                    caller.sub,
-                    key,
-                    request_hash,
-                    reply.model_dump_json(),
-                )
+                await save_reply(work, key, request_hash, reply.model_dump_json())
                 return reply
-            if earlier["request_hash"] != request_hash:
+            if earlier.request_hash != request_hash:
                 detail = "This Idempotency-Key was used for a different request. Send a new key."
                 raise Problem(422, "idempotency-key-reused", detail)
             kind: type[Reply] = get_type_hints(create)["return"]
-            return kind.model_validate_json(earlier["reply"])
+            return kind.model_validate_json(earlier.reply)
 
 
 async def _context(request: Request) -> RequestContext:

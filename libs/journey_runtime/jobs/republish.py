@@ -19,12 +19,12 @@ class Republish(Job):
 def republish_job(states: StateSource) -> JobHandler:
     async def handle(job: Republish, run: JobRun) -> None:
         async with run.runtime.work(run.institution) as work:
-            await republish(work, states)
+            await queue_states(work, states)
 
     return handle
 
 
-async def republish(work: Work, states: StateSource) -> int:
+async def queue_states(work: Work, states: StateSource) -> int:
     """Readers that already hold a version pass over it. Returns how many events were queued."""
     count = 0
     async for event in states(work):

@@ -19,9 +19,9 @@ from journey_runtime.failures.retries import (
     user_message,
     wait_for_wakeup,
 )
-from journey_runtime.jobs.run import LEASE_SECONDS, ClaimedJob, JobHandler, JobRun, LeaseLost
+from journey_runtime.jobs.run import LEASE_SECONDS, JobHandler, JobRun, LeaseLost
+from journey_runtime.jobs.store import ClaimedJob, claim_next
 from journey_runtime.observability.telemetry import mark_failed
-from journey_runtime.postgres.database import fetch_one
 from journey_runtime.runtime import Runtime
 from journey_runtime.work import Job
 
@@ -32,30 +32,6 @@ MOST_LOST_LEASES = 10
 # A hiccup is not worth showing, but a longer wait is.
 _QUIET_WAITS = 3
 _POLL_SECONDS = 2
-
-_CLAIM = """
-    WITH chosen AS (
-        SELECT job.id, turn.institution
-        FROM (
-            SELECT institution FROM job_turns WHERE institution <> ALL($3) ORDER BY served_at
-        ) AS turn
-        CROSS JOIN LATERAL (
-            SELECT id FROM jobs
-            WHERE institution = turn.institution AND failure IS NULL AND due_at <= now()
-              AND name = ANY($1)
-            ORDER BY due_at, id LIMIT 1 FOR UPDATE SKIP LOCKED
-        ) AS job
-        LIMIT 1
-    ), served AS (
-        UPDATE job_turns SET served_at = clock_timestamp()
-        WHERE institution = (SELECT institution FROM chosen)
-    )
-    UPDATE jobs
-    SET lease = gen_random_uuid(), due_at = now() + $2 * interval '1 second',
-        lost_leases = lost_leases + (lease IS NOT NULL)::integer
-    WHERE id = (SELECT id FROM chosen)
-    RETURNING *
-"""
 
 
 def kind_of(handler: JobHandler) -> type[Job]:
@@ -93,8 +69,7 @@ class Worker:
             return None
         passed_over = [] if free else list(self._running.values())
         async with self._runtime.database.connection() as db:
-            names = list(self._handlers)
-            return await fetch_one(db, ClaimedJob, _CLAIM, names, LEASE_SECONDS, passed_over)
+            return await claim_next(db, list(self._handlers), LEASE_SECONDS, passed_over)
 
     async def _run_leased(self, claim: ClaimedJob) -> None:
         run = JobRun(self._runtime, claim)

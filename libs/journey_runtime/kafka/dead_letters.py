@@ -45,7 +45,7 @@ class StoredDeadLetter(NamedTuple):
 async def dead_letter(
     kafka: Kafka, service: str, record: Any, cause: str, institution: UUID | None
 ) -> None:
-    """Keyed by where the record stood, so burying it twice makes one letter.
+    """Keyed by where the record stood, so doing this twice makes one letter.
 
     Its time is part of the key, as an offset is used again after a restore or a truncation.
     """

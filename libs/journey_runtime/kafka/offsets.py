@@ -45,17 +45,10 @@ async def positions_of(
     positions = {}
     async with kafka.admin() as admin:
         for group, topics in groups.items():
-            own = [
-                partition
-                for partition in starts
-                if partition.topic.removeprefix(kafka.prefix) in topics
-            ]
+            own = [key for key in starts if key.topic.removeprefix(kafka.prefix) in topics]
             done = await committed_offsets(admin, group, own) if own else {}
             positions[group] = {
-                partition: max(
-                    starts[partition], done[partition].offset if partition in done else 0
-                )
-                for partition in own
+                key: max(starts[key], done[key].offset if key in done else 0) for key in own
             }
     return positions
 
@@ -68,11 +61,7 @@ async def dropped_unread(
     if not trimmed:
         return {group: {} for group in groups}
     return {
-        group: {
-            partition: starts[partition] - at
-            for partition, at in positions.items()
-            if at < starts[partition]
-        }
+        group: {key: starts[key] - at for key, at in positions.items() if at < starts[key]}
         for group, positions in (await positions_of(kafka, groups, trimmed)).items()
     }
 
@@ -109,9 +98,7 @@ async def committed_offsets(admin: Any, group: str, partitions: list[TopicPartit
 
 
 async def records_in(kafka: Kafka, stretch: Extent) -> AsyncIterator[Any]:
-    wanted = [
-        candidate for candidate, start in stretch.starts.items() if start < stretch.ends[candidate]
-    ]
+    wanted = [key for key, start in stretch.starts.items() if start < stretch.ends[key]]
     if not wanted:
         return
     # Closing waits for the fetch that is under way.

@@ -14,26 +14,13 @@ from journey_runtime.failures.retries import wait_for_wakeup
 from journey_runtime.kafka.client import Kafka
 from journey_runtime.kafka.envelope import Outgoing
 from journey_runtime.observability.telemetry import SPANS_PER_BATCH
+from journey_runtime.outbox import store
 from journey_runtime.outbox.sent_events import CHECK_SECONDS, Sent, SentEvents
 from journey_runtime.replica import Replica
 
 log = logging.getLogger(__name__)
 
-_BATCH = 1000
-_BATCH_BYTES = 8 * 1024 * 1024
 _POLL_SECONDS = 2
-
-# By what is still there and not from a cursor, because positions don't commit in order.
-_UNSENT = f"""
-    SELECT position, {", ".join(Outgoing._fields)} FROM (
-        SELECT *, sum(octet_length(data)) OVER (ORDER BY position) AS bytes_so_far
-        FROM (
-            SELECT * FROM outbox WHERE topic <> ALL($1) ORDER BY position LIMIT {_BATCH}
-        ) AS oldest
-    ) AS measured
-    WHERE bytes_so_far <= {_BATCH_BYTES}
-    ORDER BY position
-"""
 
 
 async def relay_outbox(runtime: Replica) -> None:
@@ -44,11 +31,8 @@ async def relay_outbox(runtime: Replica) -> None:
     try:
         await db.add_listener(database.schema, lambda *notice: wakes[str(notice[-1])].set())
         db.add_termination_listener(lambda _: wakes["outbox"].set())
-        # A delete that a crash undoes only sends again, and inboxes drop the copy. A replica
-        # that hangs loses its session, and with it the lock.
-        await db.execute("SET synchronous_commit = off; SET idle_session_timeout = '30s'")
-        lock = "SELECT pg_try_advisory_lock(hashtext('relay'), hashtext(current_schema))"
-        while not await db.fetchval(lock, timeout=30):  # noqa: ASYNC110
+        await db.execute(store.SET_UP_SESSION)
+        while not await db.fetchval(store.TRY_RELAY_LOCK, timeout=30):  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)
         await runtime.kafka.producer()
         sent_events = await SentEvents.load(runtime, db)
@@ -58,7 +42,7 @@ async def relay_outbox(runtime: Replica) -> None:
                 topic: end for topic, end in backing_off.items() if end > time.monotonic()
             }
             await sent_events.check_if_due()
-            rows = await db.fetch(_UNSENT, list(backing_off), timeout=30)
+            rows = await db.fetch(store.UNSENT, list(backing_off), timeout=30)
             if not rows:
                 await wait_for_wakeup(
                     wakes["outbox"], _POLL_SECONDS if backing_off else CHECK_SECONDS

@@ -10,17 +10,18 @@ from uuid import UUID
 
 from aiokafka import TopicPartition
 from aiokafka.structs import RecordMetadata
+from more_itertools import split_when
 
 from journey_contracts.base import PLATFORM
 from journey_runtime.failures import Unavailable
 from journey_runtime.jobs.republish import Republish
-from journey_runtime.kafka.envelope import Outgoing
 from journey_runtime.kafka.truncation import (
     RESTART_MS,
     Checkpoint,
     find_truncations,
     notice_of_truncation,
 )
+from journey_runtime.outbox import store
 from journey_runtime.postgres.database import Connection
 from journey_runtime.replica import Replica
 
@@ -31,66 +32,6 @@ KEEP_SENT = timedelta(minutes=15)
 CHECK_SECONDS = 10
 _PRUNE_SECONDS = 60
 _LOG_APPEND_TIME = 1
-
-# They describe one Kafka's logs, so a backup leaves them out.
-SENT_TABLES = ("sent_events", "sent_offsets")
-# A backup holds it for a moment, so that each event is in its snapshot of Kafka or of the outbox.
-OUTBOXES_LOCK = "hashtext('journey outboxes')"
-
-_COLUMNS = ", ".join(Outgoing._fields)
-_CHECKPOINTS = """
-    SELECT DISTINCT ON (topic, partition) topic, partition, next_offset, appended_at
-    FROM sent_offsets ORDER BY topic, partition, next_offset DESC
-"""
-_KEEP = f"""
-    WITH dropped AS (
-        DELETE FROM outbox WHERE position = ANY($1)
-        AND (SELECT pg_advisory_xact_lock_shared({OUTBOXES_LOCK})) IS NOT NULL
-        RETURNING *
-    ), sent AS (
-        SELECT * FROM dropped
-        JOIN unnest($1::bigint[], $2::integer[], $3::bigint[], $4::bigint[])
-            AS receipts (position, partition, log_offset, appended_at) USING (position)
-    ), kept AS (
-        INSERT INTO sent_events ({_COLUMNS}, partition, log_offset)
-        SELECT {_COLUMNS}, partition, log_offset FROM sent
-    )
-    INSERT INTO sent_offsets (topic, partition, institution, next_offset, appended_at)
-    SELECT topic, partition, institution, max(log_offset) + 1, max(appended_at)
-    FROM sent GROUP BY topic, partition, institution
-    ON CONFLICT (topic, partition, institution) DO UPDATE
-    SET next_offset = excluded.next_offset, appended_at = excluded.appended_at
-"""
-_SEND_AGAIN = f"""
-    WITH lost AS (
-        DELETE FROM sent_events WHERE topic = $1 AND partition = $2 AND log_offset >= $3
-        RETURNING *
-    )
-    INSERT INTO outbox ({_COLUMNS}) SELECT {_COLUMNS} FROM lost ORDER BY log_offset
-"""
-_AFFECTED = """
-    SELECT institution::uuid, pruned_before > $3 AS is_past_kept FROM sent_offsets
-    WHERE topic = $1 AND partition = $2 AND next_offset > $3
-"""
-_MOVE_BACK = """
-    UPDATE sent_offsets
-    SET next_offset = $3, appended_at = $4, pruned_before = least(pruned_before, $3),
-        truncated_at = now()
-    WHERE topic = $1 AND partition = $2 AND next_offset >= $3
-"""
-_PRUNE = """
-    WITH dropped AS (
-        DELETE FROM sent_events WHERE sent_at < now() - $1::interval
-        RETURNING topic, partition, institution, log_offset
-    )
-    UPDATE sent_offsets AS kept SET pruned_before = last.log_offset + 1
-    FROM (
-        SELECT topic, partition, institution, max(log_offset) AS log_offset
-        FROM dropped GROUP BY topic, partition, institution
-    ) AS last
-    WHERE (kept.topic, kept.partition, kept.institution)
-        = (last.topic, last.partition, last.institution)
-"""
 
 
 class Sent(NamedTuple):
@@ -115,7 +56,7 @@ class SentEvents:
     async def load(cls, runtime: Replica, db: Connection) -> Self:
         checkpoints = {
             TopicPartition(runtime.kafka.prefix + topic, partition): Checkpoint(offset, timestamp)
-            for topic, partition, offset, timestamp in await db.fetch(_CHECKPOINTS, timeout=30)
+            for topic, partition, offset, timestamp in await db.fetch(store.CHECKPOINTS, timeout=30)
         }
         return cls(runtime, db, checkpoints)
 
@@ -136,7 +77,7 @@ class SentEvents:
                     receipt.offset + 1, _appended_at(receipt)
                 )
             await self._db.execute(
-                _KEEP,
+                store.KEEP,
                 [position for position, _ in run],
                 [receipt.partition for _, receipt in run],
                 [receipt.offset for _, receipt in run],
@@ -157,7 +98,7 @@ class SentEvents:
             log.warning("Kafka's logs were not checked: %s", error)
             return
         if now - self._pruned_at >= _PRUNE_SECONDS:
-            await self._db.execute(_PRUNE, KEEP_SENT, timeout=120)
+            await self._db.execute(store.PRUNE, KEEP_SENT, timeout=120)
             self._pruned_at = now
 
     def _checkpoint(self, partition: TopicPartition) -> Checkpoint:
@@ -180,14 +121,10 @@ def _appended_at(receipt: RecordMetadata) -> int | None:
 
 def _between_restarts(sent: Sequence[Sent]) -> Iterator[list[Sent]]:
     """In the order of appending, split wherever the broker had the time to restart."""
-    run: list[Sent] = []
-    for entry in sorted(sent, key=lambda entry: (entry.receipt.timestamp, entry.receipt.offset)):
-        if run and entry.receipt.timestamp - run[-1].receipt.timestamp >= RESTART_MS:
-            yield run
-            run = []
-        run.append(entry)
-    if run:
-        yield run
+    in_order = sorted(sent, key=lambda entry: (entry.receipt.timestamp, entry.receipt.offset))
+    return split_when(
+        in_order, lambda old, new: new.receipt.timestamp - old.receipt.timestamp >= RESTART_MS
+    )
 
 
 async def _send_again(runtime: Replica, cuts: Mapping[TopicPartition, Checkpoint]) -> None:
@@ -197,10 +134,10 @@ async def _send_again(runtime: Replica, cuts: Mapping[TopicPartition, Checkpoint
         for partition, cut in cuts.items():
             topic = partition.topic.removeprefix(runtime.kafka.prefix)
             place = topic, partition.partition, cut.offset
-            for institution, is_past_kept in await work.db.fetch(_AFFECTED, *place):
+            for institution, is_past_kept in await work.db.fetch(store.AFFECTED, *place):
                 lost_more[institution] = lost_more.get(institution, False) or is_past_kept
-            await work.db.execute(_SEND_AGAIN, *place)
-            await work.db.execute(_MOVE_BACK, *place, cut.timestamp)
+            await work.db.execute(store.SEND_AGAIN, *place)
+            await work.db.execute(store.MOVE_BACK, *place, cut.timestamp)
             log.error("Kafka has lost %s [%d] from offset %d, so it is sent again", *place)
         for institution, is_past_kept in lost_more.items():
             async with work.within(institution) as own:

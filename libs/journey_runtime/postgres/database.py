@@ -111,6 +111,10 @@ class Database:
         except TimeoutError:
             self._pool.terminate()
 
+    async def ping(self) -> None:
+        async with self.connection() as db:
+            await db.execute("SELECT 1")
+
     def share_of_jobs(self, institution: UUID) -> asyncio.Semaphore:
         """A job holds it for as long as it holds a connection."""
         return self._shares[institution]
@@ -169,7 +173,7 @@ async def enter_institution(db: Connection, institution: UUID) -> None:
 async def active_institutions(db: Connection) -> list[UUID]:
     """Each that has queued a job or sent an event here. Row-level security hides other lists."""
     query = "SELECT institution FROM job_turns UNION SELECT institution::uuid FROM sent_offsets"
-    return [row["institution"] for row in await db.fetch(query)]
+    return await fetch_column(db, query)
 
 
 async def _speak_json(connection: "asyncpg.Connection[asyncpg.Record]") -> None:

@@ -5,27 +5,10 @@ import random
 from datetime import timedelta
 
 from journey_runtime.runtime import Runtime
+from journey_runtime.server.store import PRUNING
 
 _EVERY_SECONDS = 3600
 _AT_ONCE = 10_000
-
-
-def _dropping(table: str, is_old: str) -> str:
-    return f"""
-        WITH dropped AS (
-            DELETE FROM {table}
-            WHERE ctid = ANY(ARRAY(SELECT ctid FROM {table} WHERE {is_old} LIMIT $2))
-            RETURNING true)
-        SELECT count(*) FROM dropped
-    """
-
-
-_QUERIES = (
-    _dropping("inbox", "received_at < now() - $1::interval"),
-    # A failed job's last lease ended about when it failed.
-    _dropping("jobs", "failure IS NOT NULL AND due_at < now() - $1::interval"),
-    "SELECT prune_replies($1, $2)",
-)
 
 
 async def prune_hourly(runtime: Runtime) -> None:
@@ -38,7 +21,7 @@ async def prune_hourly(runtime: Runtime) -> None:
 
 async def prune(runtime: Runtime) -> None:
     age = timedelta(days=runtime.settings.keep_days)
-    for query in _QUERIES:
+    for query in PRUNING:
         dropped = _AT_ONCE
         while dropped == _AT_ONCE:
             async with runtime.database.connection() as db:

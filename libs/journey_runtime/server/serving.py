@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from functools import partial
 
 import uvicorn
+from more_itertools import map_reduce
 
 from journey_runtime.failures.retries import retry_transient, supervise, wait_for_wakeup
 from journey_runtime.jobs.republish import republish_job
@@ -113,9 +114,10 @@ def _background_tasks(runtime: Replica) -> list[Callable[[], Awaitable[None]]]:
     if jobs := [*service.jobs, *republishing]:
         tasks.append(Worker(runtime, jobs).run)
     if service.subscriptions:
-        from journey_runtime.consumer.polling import consume, lanes_of
+        from journey_runtime.consumer.polling import consume
 
-        for lane, subscriptions in lanes_of(runtime).items():
+        lanes = map_reduce(service.subscriptions, lambda subscription: subscription.event.lane)
+        for lane, subscriptions in lanes.items():
             runtime.starting.add(lane)
             tasks.append(partial(consume, runtime, lane, subscriptions))
     return tasks

@@ -3,7 +3,6 @@
 import asyncio
 import importlib
 import logging
-import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Literal
@@ -14,6 +13,7 @@ from pydantic import BaseModel
 from journey_contracts.base import storable
 from journey_embed.embedders.embedder import Embedded, normalised
 from journey_runtime import Hopeless, Unavailable
+from journey_runtime.failures.retries import retry_after
 from journey_runtime.observability.telemetry import model_call
 
 if TYPE_CHECKING:
@@ -139,10 +139,11 @@ class Voyage:
         status = error.http_status
         if status is None:
             return Unavailable("The connection to Voyage failed or timed out.")
+        pause = retry_after(error.headers)
         if status == 429:
-            return Unavailable("Voyage's rate limit was reached (429).", _retry_after(error))
+            return Unavailable("Voyage's rate limit was reached (429).", pause)
         if status in (200, 408) or status >= 500:
-            return Unavailable(f"Voyage is overloaded or down ({status}).", _retry_after(error))
+            return Unavailable(f"Voyage is overloaded or down ({status}).", pause)
         if status == 401:
             return Hopeless(_BAD_KEY)
         if status in (402, 403):
@@ -156,11 +157,3 @@ class Voyage:
             f'Voyage rejected the request ({status}). Check that "{self.model}" is a Voyage model '
             f"with {self.dimensions} dimensions, and that no passage is longer than it can read."
         )
-
-
-def _retry_after(error: "VoyageError") -> float | None:
-    try:
-        seconds = float(error.headers.get("retry-after", ""))
-    except ValueError:
-        return None
-    return seconds if 0 <= seconds < math.inf else None

@@ -19,7 +19,7 @@ from journey_extract.concepts.usmle_tags import tag_edges, tag_tasks
 from journey_extract.deps import Deps
 from journey_extract.hooks import ConceptChange
 from journey_runtime import Work
-from journey_runtime.read_models import publish_changed, publishing
+from journey_runtime.read_models import publish_changed, published_store, publishing
 from journey_school.review_tasks import restate_tasks
 
 _MOST_EXCERPTS = 4
@@ -123,7 +123,7 @@ async def _publish_course_concepts(
 ) -> None:
     """A course that has lost one of these concepts is told so."""
     scopes = {concept.id: f"courses/{concept.id}" for concept in concepts}
-    published = await publishing.published_in_scopes(work, CourseConceptChanged, scopes.values())
+    published = await published_store.published_in_scopes(work, CourseConceptChanged, scopes.values())
     left = {"is_taught": False, "is_confirmed": False}
     wanted = {key: event.model_copy(update=left) for key, event in published.items()}
     for concept in concepts:
