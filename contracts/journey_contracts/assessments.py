@@ -9,12 +9,9 @@ class AssessmentsChanged(StateEvent):
     """Which of a course's objectives have such an assessment."""
 
     event_type = "journey.assessments.changed.v1"
+    keyed_by = "course"
     senders = ("insights",)
     read_your_writes = True
 
     course: UUID
     objectives: tuple[UUID, ...]
-
-    @property
-    def key(self) -> str:
-        return str(self.course)

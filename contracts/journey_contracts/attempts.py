@@ -79,6 +79,7 @@ class ExamChanged(Event):
     """When an exam is sat, and by whom."""
 
     event_type = "journey.exam.changed.v1"
+    keyed_by = "exam"
     senders = ("exams",)
 
     exam: UUID
@@ -93,15 +94,12 @@ class ExamChanged(Event):
     pass_mark: float | None
     questions: tuple[ExamQuestion, ...] = ()
 
-    @property
-    def key(self) -> str:
-        return str(self.exam)
-
 
 class ExamTermChanged(StateEvent):
     """The offering whose students sit an exam. One with exams keeps its rollover from an undo."""
 
     event_type = "journey.exam-term.changed.v1"
+    keyed_by = "exam"
     senders = ("exams",)
     read_your_writes = True
 
@@ -109,21 +107,14 @@ class ExamTermChanged(StateEvent):
     offering: UUID | None
     """Null once the exam is a draft again."""
 
-    @property
-    def key(self) -> str:
-        return str(self.exam)
-
 
 class StudentRecordsChanged(StateEvent):
     """Whether a student has answers, outcomes or interventions. It is first sent when they do."""
 
     event_type = "journey.student-records.changed.v1"
+    keyed_by = "student"
     senders = ("mastery",)
     read_your_writes = True
 
     student: UUID
     has_records: bool
-
-    @property
-    def key(self) -> str:
-        return str(self.student)

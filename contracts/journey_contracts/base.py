@@ -67,6 +67,8 @@ class Event(Model):
     """The data of a CloudEvent. The institution, actor and trace travel in its envelope."""
 
     event_type: ClassVar[str]
+    # The field that names its aggregate. An event with no such field overrides `key`.
+    keyed_by: ClassVar[str]
     # Each lane has a consumer of its own, so a backlog in one never delays another.
     lane: ClassVar[Literal["main", "bulk", "outside"]] = "main"
     # The services that may send it, which Kafka's ACLs are made from. Empty means any.
@@ -86,7 +88,7 @@ class Event(Model):
     @property
     def key(self) -> str:
         """The aggregate. Events of one topic and one key keep their order."""
-        raise NotImplementedError
+        return str(getattr(self, self.keyed_by))
 
     def refusal(self, service: str, cause: str) -> "Event | None":
         """What tells the user, if a service can never handle this event."""

@@ -62,6 +62,7 @@ class CostIncurred(Event):
     """One paid call."""
 
     event_type = "journey.cost.incurred.v1"
+    keyed_by = "service"
 
     subject: Subject | None = None
     service: str
@@ -71,15 +72,12 @@ class CostIncurred(Event):
     dollars: float | None
     """At the configured price; null for a model that has none."""
 
-    @property
-    def key(self) -> str:
-        return self.service
-
 
 class ActionAudited(Event):
     """A decision or a change of rights. The envelope says who and when."""
 
     event_type = "journey.action.audited.v1"
+    keyed_by = "target"
 
     action: str
     target: UUID
@@ -91,10 +89,6 @@ class ActionAudited(Event):
 
     Never a person's name or outside id. Accounts names people, the school and its courses.
     """
-
-    @property
-    def key(self) -> str:
-        return str(self.target)
 
 
 class NotificationKind(StrEnum):
@@ -120,6 +114,7 @@ class NotificationRequested(Event):
     """Some people should be told: those named, and those who hold the role."""
 
     event_type = "journey.notification.requested.v1"
+    keyed_by = "kind"
 
     kind: str
     """A NotificationKind. One that a reader doesn't know is delivered all the same."""
@@ -137,7 +132,3 @@ class NotificationRequested(Event):
     """An unread one of the same kind that is about the same gives way to this one."""
     mentions: tuple[UUID, ...] = ()
     """People whose ids stand in the body. Their names are put in later, to stay out of Kafka."""
-
-    @property
-    def key(self) -> str:
-        return self.kind

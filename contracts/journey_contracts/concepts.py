@@ -41,6 +41,7 @@ class ConceptChanged(StateEvent):
     """The whole state of a concept in the school's register."""
 
     event_type = "journey.concept.changed.v1"
+    keyed_by = "concept"
     senders = ("extract",)
 
     concept: UUID
@@ -55,15 +56,12 @@ class ConceptChanged(StateEvent):
     gone: bool = False
     """Nothing teaches or names it any more. It comes back under the same id."""
 
-    @property
-    def key(self) -> str:
-        return str(self.concept)
-
 
 class ConceptTeachingChanged(StateEvent):
     """Where and how a school teaches a concept."""
 
     event_type = "journey.concept.teaching.changed.v1"
+    keyed_by = "concept"
     senders = ("extract",)
     read_your_writes = True
 
@@ -87,25 +85,18 @@ class ConceptTeachingChanged(StateEvent):
     usmle_disciplines: tuple[str, ...]
     usmle_topics: tuple[str, ...]
 
-    @property
-    def key(self) -> str:
-        return str(self.concept)
-
 
 class PrerequisitesChanged(StateEvent):
     """All the direct prerequisites of a concept, whether or not anyone has confirmed them."""
 
     event_type = "journey.concept.prerequisites.changed.v1"
+    keyed_by = "concept"
     senders = ("extract",)
     read_your_writes = True
 
     concept: UUID
     version: int = Field(ge=1)
     prerequisites: tuple[UUID, ...]
-
-    @property
-    def key(self) -> str:
-        return str(self.concept)
 
 
 class ConceptLink(Model):
@@ -123,15 +114,12 @@ class ChunkLinked(StateEvent):
     """All that one chunk teaches, without what is doubtful or rejected."""
 
     event_type = "journey.chunk.linked.v1"
+    keyed_by = "chunk"
     senders = ("extract",)
 
     chunk: UUID
     version: int = Field(ge=1)
     links: tuple[ConceptLink, ...]
-
-    @property
-    def key(self) -> str:
-        return str(self.chunk)
 
 
 class VerifiedPassage(Place):

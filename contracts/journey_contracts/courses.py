@@ -67,6 +67,7 @@ class CourseChanged(StateEvent):
     """A course's whole state. An offering that it no longer lists was a rollover, now undone."""
 
     event_type = "journey.course.changed.v1"
+    keyed_by = "course"
     senders = ("curriculum",)
     read_your_writes = True
 
@@ -80,10 +81,6 @@ class CourseChanged(StateEvent):
     """Oldest first."""
     removed: bool = False
     """The import that made the course was undone. The other fields are as they last were."""
-
-    @property
-    def key(self) -> str:
-        return str(self.course)
 
     @property
     def current_offering(self) -> CourseOffering:
@@ -135,6 +132,7 @@ class ObjectivesChanged(Event):
     """A course's approved objectives, or the concepts that address them, are not what they were."""
 
     event_type = "journey.objectives.changed.v1"
+    keyed_by = "course"
     senders = ("curriculum",)
 
     course: UUID
@@ -142,10 +140,6 @@ class ObjectivesChanged(Event):
     """After a rollover, the new term's copy of each objective."""
     undone: bool = False
     """A rollover was undone: `successors` leads from each copy, now gone, to its original."""
-
-    @property
-    def key(self) -> str:
-        return str(self.course)
 
 
 class ItemGist(Model):
@@ -208,12 +202,9 @@ class EditionsChanged(JsonPiece):
     """The editions of one framework that a school has imported, the newest first."""
 
     event_type = "journey.editions.changed.v1"
+    keyed_by = "framework"
     senders = ("curriculum",)
     read_your_writes = True
     content: ClassVar = TypeAdapter(list[MappableEdition])
 
     framework: MappedFramework
-
-    @property
-    def key(self) -> str:
-        return self.framework.value

@@ -65,6 +65,7 @@ class DocumentChunked(Event):
     """
 
     event_type = "journey.document.chunked.v1"
+    keyed_by = "document"
     senders = ("ingest",)
 
     document: UUID
@@ -75,10 +76,6 @@ class DocumentChunked(Event):
     batch: int = Field(ge=1)
     batches: int = Field(ge=1)
     chunks: tuple[Chunk, ...]
-
-    @property
-    def key(self) -> str:
-        return str(self.document)
 
     def refusal(self, service: str, cause: str) -> Event:
         return ProgressReported.failed(

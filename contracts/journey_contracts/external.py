@@ -31,6 +31,7 @@ class DocumentSubmitted(ExternalEvent):
     """An outside system adds, replaces or withdraws one of its files."""
 
     event_type = "journey.document.submitted.v1"
+    keyed_by = "id"
     channel = "uploads"
 
     id: Name
@@ -47,10 +48,6 @@ class DocumentSubmitted(ExternalEvent):
     content_base64: str | None = Field(default=None, pattern=r"^[A-Za-z0-9+/=\s]*$")
     """The file itself, up to 256 KiB before encoding."""
     withdrawn: bool = False
-
-    @property
-    def key(self) -> str:
-        return self.id
 
     @model_validator(mode="after")
     def _names_one_file(self) -> Self:
@@ -75,6 +72,7 @@ class OutsideEventAnswered(Event, Sender):
     """The result of an outside event. accounts passes it on to the integration's results topic."""
 
     event_type = "journey.outside-event.answered.v1"
+    keyed_by = "integration"
     senders = ("ingest", "mastery")
 
     accepted: bool
@@ -89,7 +87,3 @@ class OutsideEventAnswered(Event, Sender):
     @classmethod
     def reject(cls, sender: Sender, reason: str, document: UUID | None = None) -> Self:
         return cls(**sender.model_dump(), accepted=False, reason=reason, document=document)
-
-    @property
-    def key(self) -> str:
-        return str(self.integration)

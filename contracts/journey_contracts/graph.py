@@ -44,6 +44,7 @@ class PatchRefused(Event):
     """graph-writer will never apply this version of an aggregate."""
 
     event_type = "journey.graph.patch.refused.v1"
+    keyed_by = "owner"
     senders = ("graph-writer",)
 
     owner: str
@@ -51,15 +52,12 @@ class PatchRefused(Event):
     version: int
     reason: str
 
-    @property
-    def key(self) -> str:
-        return self.owner
-
 
 class PatchIssued(Event, Patch):
     """A numbered patch, on its owner's own topic."""
 
     event_type = "journey.graph.patch.issued.v1"
+    keyed_by = "aggregate"
 
     owner: str
     version: int = Field(ge=1, lt=2**63)
@@ -71,10 +69,6 @@ class PatchIssued(Event, Patch):
     @property
     def topic(self) -> str:
         return f"{self.event_type}.{self.owner}"
-
-    @property
-    def key(self) -> str:
-        return self.aggregate
 
     def refusal(self, service: str, cause: str) -> Event:
         return PatchRefused(
@@ -93,14 +87,11 @@ class PatchesApplied(Event):
     """The graph holds each of these aggregates at the given version or a later one."""
 
     event_type = "journey.graph.patches.applied.v1"
+    keyed_by = "owner"
     senders = ("graph-writer",)
 
     owner: str
     versions: dict[str, int]
-
-    @property
-    def key(self) -> str:
-        return self.owner
 
 
 class OwnerSync(Model):
@@ -119,21 +110,19 @@ class SyncCheckRequested(Event):
     """Asks sync-retry how far the graph is behind a school's records."""
 
     event_type = "journey.graph.sync-check.requested.v1"
+    keyed_by = "check"
     senders = ("insights",)
 
     check: UUID
     compare: bool
     """Whether to compare the graph's content too, which may take minutes."""
 
-    @property
-    def key(self) -> str:
-        return str(self.check)
-
 
 class SyncCheckAnswered(Event):
     """The answer to a sync check."""
 
     event_type = "journey.graph.sync-check.answered.v1"
+    keyed_by = "check"
     senders = ("sync-retry",)
 
     check: UUID
@@ -141,10 +130,6 @@ class SyncCheckAnswered(Event):
     owners: tuple[OwnerSync, ...] = ()
     problem: str | None = None
     """Why the check could not be made, if so."""
-
-    @property
-    def key(self) -> str:
-        return str(self.check)
 
 
 class EmptyingRequested(Event):

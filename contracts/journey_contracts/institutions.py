@@ -11,6 +11,7 @@ class InstitutionChanged(StateEvent):
     """A school's name and time zone."""
 
     event_type = "journey.institution.changed.v1"
+    keyed_by = "institution"
     senders = ("accounts",)
     read_your_writes = True
 
@@ -19,15 +20,12 @@ class InstitutionChanged(StateEvent):
     time_zone: str
     """An IANA name. It is UTC until an admin has chosen one."""
 
-    @property
-    def key(self) -> str:
-        return str(self.institution)
-
 
 class BudgetChanged(StateEvent):
     """A school's monthly limit on paid calls, and what accounts has counted against it."""
 
     event_type = "journey.budget.changed.v1"
+    keyed_by = "institution"
     senders = ("accounts",)
     read_your_writes = True
 
@@ -41,10 +39,6 @@ class BudgetChanged(StateEvent):
     """In the month that begins at `month_start`."""
     counted_until: dict[str, AwareDatetime] = Field(default_factory=dict)
     """By service, the time of its last cost in `spent_dollars`."""
-
-    @property
-    def key(self) -> str:
-        return str(self.institution)
 
 
 class AuditNamesRequested(Event):

@@ -414,6 +414,7 @@ class ItemDrafted(Event):
     """A generation run has written an item, or a new version of one."""
 
     event_type = "journey.item.drafted.v1"
+    keyed_by = "item"
     senders = ("generation",)
 
     item: UUID
@@ -438,10 +439,6 @@ class ItemDrafted(Event):
     appraisal: Appraisal = Appraisal()
     provenance: Provenance = Provenance()
 
-    @property
-    def key(self) -> str:
-        return str(self.item)
-
     def refusal(self, service: str, cause: str) -> Event:
         return ProgressReported.failed(Subject(kind="run", id=self.run), service, cause)
 
@@ -450,6 +447,7 @@ class ItemChanged(Event):
     """The state of one version of an item in the bank."""
 
     event_type = "journey.item.changed.v1"
+    keyed_by = "item"
     senders = ("item-bank",)
     read_your_writes = True
 
@@ -482,10 +480,6 @@ class ItemChanged(Event):
     decided_at: AwareDatetime | None = None
     drafted_at: AwareDatetime | None = None
     """When generation drafted the item. Null for one that was imported or typed."""
-
-    @property
-    def key(self) -> str:
-        return str(self.item)
 
 
 class ItemCounts(Model):

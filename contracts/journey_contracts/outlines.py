@@ -22,6 +22,7 @@ class OutlineChanged(BatchedStateEvent):
     """The ILOs and objectives of one offering. Those of an undone rollover become empty."""
 
     event_type = "journey.outline.changed.v1"
+    keyed_by = "offering"
     senders = ("curriculum",)
     read_your_writes = True
 
@@ -32,10 +33,6 @@ class OutlineChanged(BatchedStateEvent):
     objectives: tuple[Objective, ...] = ()
     """In the order of teaching."""
     unapproved: tuple[UnapprovedObjective, ...] = ()
-
-    @property
-    def key(self) -> str:
-        return str(self.offering)
 
 
 class CourseConceptChanged(StateEvent):

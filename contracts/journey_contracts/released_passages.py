@@ -20,13 +20,10 @@ class PassagesReleased(BatchedStateEvent):
     """
 
     event_type = "journey.passages.released.v1"
+    keyed_by = "document"
     senders = ("ingest",)
     read_your_writes = True
 
     document: UUID
     course: UUID
     passages: tuple[ReleasedPassage, ...]
-
-    @property
-    def key(self) -> str:
-        return str(self.document)

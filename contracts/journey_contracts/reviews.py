@@ -103,6 +103,8 @@ class TaskFlag(Model):
 class TaskEvent(Event):
     """Names a task and what it is about. A decision repeats this, so its owner needs no look-up."""
 
+    keyed_by = "task"
+
     task: UUID
     owner: str
     kind: str
@@ -112,10 +114,6 @@ class TaskEvent(Event):
     """Such as the concept, the objective or the item."""
     parts: tuple[str, ...] = ()
     """What a decision covers, such as the chunks shown. A new part opens the task again."""
-
-    @property
-    def key(self) -> str:
-        return str(self.task)
 
 
 class TaskStated(TaskEvent, StateEvent):
@@ -153,15 +151,12 @@ class DecisionAnswered(Event):
     """What the owner did with a decision."""
 
     event_type = "journey.decision.answered.v1"
+    keyed_by = "decision"
     senders = _TASK_OWNERS
 
     decision: UUID
     outcome: Outcome
     reason: str | None = None
-
-    @property
-    def key(self) -> str:
-        return str(self.decision)
 
 
 class TaskDecided(TaskEvent):
@@ -200,6 +195,7 @@ class MergeTaskChanged(StateEvent):
     """Whether a task that asks if two concepts are the same still waits for a decision."""
 
     event_type = "journey.merge-task.changed.v1"
+    keyed_by = "task"
     senders = ("review",)
     read_your_writes = True
 
@@ -207,7 +203,3 @@ class MergeTaskChanged(StateEvent):
     course: UUID
     title: str
     is_open: bool
-
-    @property
-    def key(self) -> str:
-        return str(self.task)

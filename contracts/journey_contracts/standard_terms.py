@@ -39,6 +39,7 @@ class ConceptGrounded(StateEvent):
     """The whole state of a concept's grounding."""
 
     event_type = "journey.concept.grounded.v1"
+    keyed_by = "concept"
     senders = ("lod-enricher",)
 
     concept: UUID
@@ -53,10 +54,6 @@ class ConceptGrounded(StateEvent):
     """The term's, where a vocabulary gives one."""
     parents: tuple[str, ...] = ()
     """The names of what the term is filed under."""
-
-    @property
-    def key(self) -> str:
-        return str(self.concept)
 
 
 class Relation(Model):
@@ -91,6 +88,7 @@ class ConceptRelated(StateEvent):
     """All that Hetionet says of a concept, in brief."""
 
     event_type = "journey.concept.related.v1"
+    keyed_by = "concept"
     senders = ("hetionet-importer",)
 
     concept: UUID
@@ -98,7 +96,3 @@ class ConceptRelated(StateEvent):
     relations: tuple[Relation, ...]
     paths: tuple[ConceptPath, ...] = ()
     """Its best few metapaths for each purpose."""
-
-    @property
-    def key(self) -> str:
-        return str(self.concept)

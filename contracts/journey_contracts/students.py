@@ -36,6 +36,7 @@ class StudentChanged(Event):
     """Someone who is a student, or has stopped being one."""
 
     event_type = "journey.student.changed.v1"
+    keyed_by = "student"
     senders = ("accounts",)
 
     student: UUID
@@ -55,15 +56,12 @@ class StudentChanged(Event):
     erased: Erasure | None = None
     """A tombstone: every service drops what it has of the student, and takes no more."""
 
-    @property
-    def key(self) -> str:
-        return str(self.student)
-
 
 class CourseMembershipChanged(StateEvent):
     """How many people a course has. None is sent for a course that has never had any."""
 
     event_type = "journey.course-membership.changed.v1"
+    keyed_by = "course"
     senders = ("accounts",)
     read_your_writes = True
 
@@ -78,7 +76,3 @@ class CourseMembershipChanged(StateEvent):
     """The names of those that any student is in now."""
     enrolled: dict[UUID, int]
     """The length of each offering's roster, where that is not empty."""
-
-    @property
-    def key(self) -> str:
-        return str(self.course)

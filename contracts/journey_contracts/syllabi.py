@@ -72,6 +72,7 @@ class SyllabusRead(Event):
     """
 
     event_type = "journey.syllabus.read.v1"
+    keyed_by = "document"
     senders = ("extract",)
 
     document: UUID
@@ -88,7 +89,3 @@ class SyllabusRead(Event):
     batches: int = Field(ge=1)
     sessions: tuple[StatedSession, ...] = ()
     objectives: tuple[StatedObjective, ...] = ()
-
-    @property
-    def key(self) -> str:
-        return str(self.document)

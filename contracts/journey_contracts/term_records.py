@@ -142,11 +142,8 @@ class TermRecorded(JsonPiece):
     """An offering's TermEvidence. CourseChanged says whether the record is still in force."""
 
     event_type = "journey.term.recorded.v1"
+    keyed_by = "offering"
     senders = ("curriculum",)
     read_your_writes = True
 
     offering: UUID
-
-    @property
-    def key(self) -> str:
-        return str(self.offering)

@@ -48,3 +48,11 @@ def test_an_event_is_named_in_the_past_tense_with_a_version(event):
     name = re.fullmatch(rf"journey(\.[a-z-]+)+\.{PAST_TENSE}\.v[1-9]\d*", event.event_type)
     assert name
     assert name[2].capitalize() in event.__name__
+
+
+@each_event
+def test_an_event_is_keyed_by_a_required_field_or_has_a_key_of_its_own(event):
+    if event.key is Event.key:
+        assert event.model_fields[event.keyed_by].is_required()
+    else:
+        assert not hasattr(event, "keyed_by")
