@@ -11,7 +11,7 @@ from journey_stack.home import Home
 from journey_stack.logs import tail
 from journey_stack.parallel import for_each
 from journey_stack.ports import LOOPBACK
-from journey_stack.provider import Report, ResourceUsage, Way
+from journey_stack.store_backend import Report, ResourceUsage, Way
 
 UNITS = {"B": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "kB": 10**3, "MB": 10**6, "GB": 10**9}
 

@@ -5,8 +5,7 @@ import json
 import os
 import secrets
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import platformdirs
@@ -81,11 +80,9 @@ class Home:
         """The port last given to `name`, whether or not it is in use."""
         return _ports_of(self.path).get(name)
 
-    @contextmanager
-    def lock(self) -> Iterator[None]:
+    def lock(self) -> AbstractContextManager[object]:
         """Keeps other processes and threads out. The thread that holds it may take it again."""
-        with locked(self.path / "home.lock"):
-            yield
+        return locked(self.path / "home.lock")
 
     def write_private(self, name: str, text: str) -> Path:
         file = self.path / name

@@ -4,10 +4,11 @@ import os
 from pathlib import Path
 
 TAIL_BYTES = 64_000
+TAIL_LINES = 20
 LINE_WIDTH = 400
 
 
-def tail(log: Path, lines: int = 20) -> str:
+def tail(log: Path) -> str:
     try:
         with log.open("rb") as stream:
             stream.seek(max(0, stream.seek(0, os.SEEK_END) - TAIL_BYTES))
@@ -22,5 +23,5 @@ def tail(log: Path, lines: int = 20) -> str:
     ]
     if not telling:
         return f"{log} is empty."
-    shown = "\n".join(f"  {line[:LINE_WIDTH]}" for line in telling[-lines:])
+    shown = "\n".join(f"  {line[:LINE_WIDTH]}" for line in telling[-TAIL_LINES:])
     return f"The end of {log}:\n{shown}"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from journey_stack.errors import StackError
-from journey_stack.provider import Report
+from journey_stack.store_backend import Report
 
 
 def one_at_a_time(report: Report) -> Report:

@@ -159,7 +159,7 @@ async def test_where_namespaces_are_forbidden_root_runs_postgres_as_nobody(
     if not shutil.which("setpriv") or await asyncio.to_thread(subprocess.call, trial):
         pytest.skip("setpriv does not work here")
     with monkeypatch.context() as forbidden:
-        forbidden.setattr(unprivileged, "IN_A_NAMESPACE", unprivileged.Identity(("false",), 0))
+        forbidden.setattr(unprivileged, "IN_A_NAMESPACE", unprivileged.RunAs(("false",), 0))
         settings = stores.up(second_home, print)
     assert psutil.Process(pids(second_home)["postgres"]).uids().real == unprivileged.NOBODY
     await sql(settings, "CREATE EXTENSION vector")

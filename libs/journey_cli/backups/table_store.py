@@ -40,7 +40,8 @@ _SET_ASIDE = """
     SELECT format('ALTER TABLE %s DISABLE TRIGGER USER', oid::regclass),
            format('ALTER TABLE %s ENABLE TRIGGER USER', oid::regclass)
     FROM pg_class WHERE relnamespace = to_regnamespace($1) AND relhastriggers
-"""  # A night's scan would find the graph still empty, and keep that in the trend of coverage.
+"""
+# A night's scan would find the graph still empty, and keep that in the trend of coverage.
 _PUT_NIGHTS_OFF = f"""
     UPDATE %I.jobs SET due_at = due_at + interval '24 hours'
         * ceil(extract(epoch FROM now() + interval '6 hours' - due_at) / 86400)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from journey_stack.locks import locked
 from journey_stack.native import commands, downloads, java, programs
-from journey_stack.provider import Report
+from journey_stack.store_backend import Report
 from journey_stack.tuning import KAFKA_VERSION, NEO4J_VERSION
 
 VERSIONS = {"kafka": KAFKA_VERSION, "neo4j": NEO4J_VERSION}

@@ -44,7 +44,7 @@ def end_strays(home: Home) -> None:
     processes.end(strays, SIGQUIT, grace=10)
 
 
-def _create(home: Home, identity: unprivileged.Identity) -> None:
+def _create(home: Home, identity: unprivileged.RunAs) -> None:
     """Beside the data folder, so that an interrupted initdb leaves nothing that looks like one."""
     draft = home.path / "postgres" / "draft"
     if draft.exists():

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from journey_stack.native import commands, downloads
-from journey_stack.provider import Report
+from journey_stack.store_backend import Report
 
 SPECS = ("postgresql=18", "pgvector", "openjdk=21", "maven")
 

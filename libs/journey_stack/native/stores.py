@@ -7,7 +7,7 @@ from journey_stack import processes
 from journey_stack.home import Home
 from journey_stack.logs import tail
 from journey_stack.native import jars, kafka, neo4j, postgres, programs
-from journey_stack.provider import Report, ResourceUsage, Way
+from journey_stack.store_backend import Report, ResourceUsage, Way
 
 STARTERS = {"postgres": postgres.start, "kafka": kafka.start, "neo4j": neo4j.start}
 # On SIGTERM PostgreSQL would wait for its clients to leave.

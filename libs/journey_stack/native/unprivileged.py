@@ -11,7 +11,7 @@ NOBODY = 65534
 
 
 @dataclass(frozen=True)
-class Identity:
+class RunAs:
     wrapper: tuple[str, ...]  # Goes in front of the command, and replaces itself with it.
     owner: int  # Who must own the data folder, as seen from outside.
 
@@ -23,10 +23,10 @@ class Identity:
 
 
 # Root under another number.
-IN_A_NAMESPACE = Identity(("unshare", "--user", "--map-user=1000", "--map-group=1000"), owner=0)
+IN_A_NAMESPACE = RunAs(("unshare", "--user", "--map-user=1000", "--map-group=1000"), owner=0)
 # Where namespaces are forbidden, as in most containers: nobody, keeping one of root's rights,
 # that of access to files. Without the secure bit, access(2) would overlook that right.
-AS_NOBODY = Identity(
+AS_NOBODY = RunAs(
     (
         "setpriv",
         f"--reuid={NOBODY}",
@@ -41,9 +41,9 @@ AS_NOBODY = Identity(
 )
 
 
-def identity() -> Identity:
+def identity() -> RunAs:
     if os.geteuid() != 0:
-        return Identity((), os.geteuid())
+        return RunAs((), os.geteuid())
     for candidate in (IN_A_NAMESPACE, AS_NOBODY):
         if _works(candidate):
             return candidate
@@ -54,7 +54,7 @@ def identity() -> Identity:
     )
 
 
-def _works(candidate: Identity) -> bool:
+def _works(candidate: RunAs) -> bool:
     try:
         # initdb needs its user to have a name.
         trial = subprocess.run([*candidate.wrapper, "id", "-un"], capture_output=True, check=False)

@@ -20,9 +20,8 @@ class Deps:
 async def open_deps(settings: GatewaySettings) -> AsyncIterator[Deps]:
     client = ServiceClient("gateway", settings)
     services = sorted(set(settings.service_urls) - {"gateway", WEB})
+    own = [health_routes.routes, export_routes.routes]
     try:
-        yield Deps(
-            settings, Routing(client, services, [health_routes.routes, export_routes.routes])
-        )
+        yield Deps(settings, Routing(client, services, own))
     finally:
         await client.close()

@@ -15,7 +15,7 @@ _INTRODUCTION = (
 )
 
 
-class Route(NamedTuple):
+class ApiRoute(NamedTuple):
     pattern: re.Pattern[str]
     method: str
     service: str
@@ -45,10 +45,10 @@ def _with_accounts_names(document: Document) -> Document:
     return renamed
 
 
-def routes_of(documents: Mapping[str, Document]) -> list[Route]:
+def routes_of(documents: Mapping[str, Document]) -> list[ApiRoute]:
     """Paths with fewer parameters come first, so a fixed word beats a parameter."""
     routes = [
-        Route(
+        ApiRoute(
             _pattern(path),
             method.upper(),
             service,

@@ -72,13 +72,12 @@ async def _call_api(path: str, body: Reply | None = None, /, **query: object) ->
     options = {"params": _without_nulls(query), "json": body and _without_nulls(body)}
     try:
         service = (await ctx.deps.routing.route_for(method, path)).service
-        return (
-            await ctx.runtime.client.send(service, method, path, _token.get(), **options)
-        ).json()
+        reply = await ctx.runtime.client.send(service, method, path, _token.get(), **options)
     except Problem as problem:
         raise ToolError(problem.detail) from None
     except Unavailable as outage:
         raise ToolError(str(outage).join(NOT_NOW)) from None
+    return reply.json()
 
 
 def _without_nulls(values: Reply) -> Any:
@@ -93,8 +92,10 @@ def _as_id(text: str) -> UUID | None:
 
 
 async def _course_id(course: str | None) -> UUID | None:
-    if course is None or (key := _as_id(course)):
-        return None if course is None else key
+    if course is None:
+        return None
+    if key := _as_id(course):
+        return key
     cursor = None
     codes = []
     while True:

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 
-from journey_gateway.document import Document, Route, merge, routes_of
+from journey_gateway.document import ApiRoute, Document, merge, routes_of
 from journey_runtime import Problem, Unavailable
 from journey_runtime.client import ServiceClient
 from journey_runtime.http import Routes
@@ -22,7 +22,7 @@ class Routing:
         self._services = services
         self._documents: dict[str, Document] = {}
         self._own = {"gateway": describe(*own)}
-        self._routes: list[Route] = []
+        self._routes: list[ApiRoute] = []
         self._learned_at = float("-inf")
         self._learning = asyncio.Lock()
 
@@ -32,7 +32,7 @@ class Routing:
             raise Unavailable("no service answers")
         return merge(self._documents | self._own)
 
-    async def route_for(self, method: str, path: str) -> Route:
+    async def route_for(self, method: str, path: str) -> ApiRoute:
         if found := self._match(method, path):
             return found
         await self._learn()
@@ -46,7 +46,7 @@ class Routing:
             raise Problem(405, "method-not-allowed", detail, {"Allow": methods})
         raise Problem(404, "not-found", "There is no such route. /docs lists them.")
 
-    def _match(self, method: str, path: str) -> Route | None:
+    def _match(self, method: str, path: str) -> ApiRoute | None:
         for route in self._routes:
             if route.method == method and route.pattern.fullmatch(path):
                 return route

@@ -1,8 +1,7 @@
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from more_itertools import chunked
+from more_itertools import chunked, map_reduce
 
 from journey_contracts.graph import (
     BulkPatchIssued,
@@ -32,10 +31,8 @@ async def _write(patches: Sequence[PatchIssued], work: Work[GraphStore]) -> None
         validate_patch(patch, work.institution)
     await work.deps.apply(patches, work.institution)
 
-    by_owner = defaultdict(list)
-    for patch in sorted(patches, key=lambda patch: patch.version):
-        by_owner[patch.owner].append(patch)
-    for owner, applied in by_owner.items():
+    oldest_first = sorted(patches, key=lambda patch: patch.version)
+    for owner, applied in map_reduce(oldest_first, lambda patch: patch.owner).items():
         for batch in chunked(applied, _ACKNOWLEDGED_AT_ONCE):
             versions = {patch.aggregate: patch.version for patch in batch}
             work.publish(PatchesApplied(owner=owner, versions=versions))

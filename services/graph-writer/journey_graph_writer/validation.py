@@ -4,21 +4,15 @@ from collections.abc import Mapping
 from math import isfinite
 from uuid import UUID
 
+from journey_contracts import ontology
 from journey_contracts.base import PLATFORM
 from journey_contracts.graph import Edge, Node, PatchIssued, Property, Ref
-from journey_contracts.ontology import (
-    DRAFT_PROOF,
-    EDGES,
-    FURTHER_LABELS,
-    LABEL_OWNERS,
-    PROOF,
-    is_shared,
-)
 from journey_graph.layout import RESERVED
 from journey_runtime import Hopeless
 
 # Neo4j fails the whole transaction on an index key over 8 kB.
 _LONGEST_ID = 500
+_NO_PROOF = frozenset({"", "False", "True", "[]"})
 
 
 class InvalidPatch(Hopeless):
@@ -35,14 +29,15 @@ def validate_patch(patch: PatchIssued, institution: UUID) -> None:
 
 def _check_node(node: Node, owner: str, platform: bool) -> None:
     label = node.ref.label
-    if label not in LABEL_OWNERS:
+    rightful_owner = ontology.LABEL_OWNERS.get(label)
+    if rightful_owner is None:
         raise InvalidPatch(f"the ontology has no label {label!r}")
-    if LABEL_OWNERS[label] != owner:
-        raise InvalidPatch(f"{label} nodes belong to {LABEL_OWNERS[label]}, not to {owner}")
+    if rightful_owner != owner:
+        raise InvalidPatch(f"{label} nodes belong to {rightful_owner}, not to {owner}")
     for further in node.further_labels:
-        if further not in FURTHER_LABELS.get(label, ()):
+        if further not in ontology.FURTHER_LABELS.get(label, ()):
             raise InvalidPatch(f"a {label} can't also be labelled {further!r}")
-    if is_shared(*node.ref) != platform:
+    if ontology.is_shared(*node.ref) != platform:
         whose = "belong to one school" if platform else "all schools share"
         raise InvalidPatch(f"{label} nodes are among those that {whose}")
     _check_id(node.ref)
@@ -52,30 +47,28 @@ def _check_node(node: Node, owner: str, platform: bool) -> None:
 def _check_edge(edge: Edge, owner: str, platform: bool) -> None:
     start = edge.start
     end = edge.end
-    rule = EDGES.get((start.label, edge.type, end.label))
+    rule = ontology.EDGES.get((start.label, edge.type, end.label))
     if rule is None:
         raise InvalidPatch(f"the ontology has no {edge.type} from {start.label} to {end.label}")
     rightful_owner, authority = rule
     if rightful_owner != owner:
         raise InvalidPatch(f"this {edge.type} edge belongs to {rightful_owner}, not to {owner}")
-    if is_shared(*start) != platform:
+    if ontology.is_shared(*start) != platform:
         raise InvalidPatch(
             f"a {edge.type} edge must belong to whoever its {start.label} belongs to"
         )
     properties = edge.properties
-    draft = [DRAFT_PROOF[edge.type]] if edge.type in DRAFT_PROOF else []
-    for proof in (*PROOF[authority], *draft):
+    proofs = ontology.PROOF[authority]
+    draft = [ontology.DRAFT_PROOF[edge.type]] if edge.type in ontology.DRAFT_PROOF else []
+    for proof in (*proofs, *draft):
         if all(str(properties.get(name, "")).strip() not in _NO_PROOF for name in proof):
             break
     else:
-        needed = ", or ".join(" and ".join(proof) for proof in PROOF[authority])
+        needed = ", or ".join(" and ".join(proof) for proof in proofs)
         raise InvalidPatch(f"{edge.type} is {authority} and needs {needed}")
     _check_id(start)
     _check_id(end)
     _check_properties(properties)
-
-
-_NO_PROOF = frozenset({"", "False", "True", "[]"})
 
 
 def _check_id(ref: Ref) -> None:

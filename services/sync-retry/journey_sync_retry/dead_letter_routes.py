@@ -3,7 +3,6 @@
 import asyncio
 
 from journey_contracts.base import PLATFORM, derived_id
-from journey_contracts.common_events import ActionAudited
 from journey_runtime import Problem, Runtime, found
 from journey_runtime.http import ANY_ADMIN, Context, RequestContext, Routes
 from journey_runtime.kafka import dead_letters
@@ -54,8 +53,4 @@ async def _audit(ctx: RequestContext, action: str, letter: DeadLetter) -> None:
     name = f"A message for {letter.service}"
     detail = f"It failed on {letter.failed_at.astimezone(ctx.caller.zone):%d %b %Y at %H:%M}"
     async with ctx.work() as work:
-        work.publish(
-            ActionAudited(
-                action=action, target=derived_id(letter.id), target_name=name, detail=detail
-            )
-        )
+        work.audit(action, derived_id(letter.id), name, detail=detail)

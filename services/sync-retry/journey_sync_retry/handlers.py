@@ -45,9 +45,8 @@ async def on_sync_check_requested(request: SyncCheckRequested, work: Work) -> No
 
 async def on_graph_emptied(event: GraphEmptied, work: Work) -> None:
     """The delay lets acknowledgements from before the emptying arrive first."""
-    work.queue(
-        ResendAfterEmptying(emptied_at=await seconds_ago(work.db)), delay=timedelta(minutes=1)
-    )
+    now = await seconds_ago(work.db)
+    work.queue(ResendAfterEmptying(emptied_at=now), delay=timedelta(minutes=1))
 
 
 async def report_failure(

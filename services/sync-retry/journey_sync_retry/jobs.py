@@ -25,12 +25,10 @@ class ResendAfterEmptying(Job):
 async def check_sync(job: CheckSync, run: JobRun[Deps]) -> None:
     async with run.work() as work:
         backlogs = await store.backlogs(work)
-    owners = [
-        backlog.model_copy(
-            update={"differs": job.compare and await has_drifted(run, backlog.owner)}
-        )
-        for backlog in backlogs
-    ]
+    owners = []
+    for backlog in backlogs:
+        differs = job.compare and await has_drifted(run, backlog.owner)
+        owners.append(backlog.model_copy(update={"differs": differs}))
     async with run.finish() as work:
         work.publish(
             SyncCheckAnswered(check=job.check, checked_at=datetime.now(UTC), owners=tuple(owners))

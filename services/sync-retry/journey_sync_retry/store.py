@@ -11,7 +11,7 @@ from journey_contracts.common_events import Subject
 from journey_contracts.graph import OwnerSync, Patch
 from journey_contracts.ontology import OWNERS
 from journey_runtime import Work
-from journey_runtime.postgres import Connection, fetch_all
+from journey_runtime.postgres import Connection, fetch_all, fetch_column
 from journey_runtime.postgres.database import Database
 from journey_runtime.service import schema_of
 
@@ -55,8 +55,7 @@ class SyncTable:
 
     async def mark_synced(self, work: Work, versions: Mapping[str, int]) -> None:
         """Also heals what had been marked as failed."""
-        await work.db.execute(
-            f"""
+        query = f"""
             WITH locked AS (
                 SELECT aggregate, applied.version
                 FROM {self._patches} JOIN unnest($2::text[], $3::bigint[])
@@ -68,18 +67,14 @@ class SyncTable:
                 state = CASE WHEN locked.version >= stored.version THEN 'synced' ELSE state END,
                 failure = CASE WHEN locked.version < stored.version THEN failure END
             FROM locked WHERE institution = $1 AND stored.aggregate = locked.aggregate
-            """,
-            work.institution,
-            list(versions),
-            list(versions.values()),
-        )
+        """
+        await work.db.execute(query, work.institution, list(versions), list(versions.values()))
 
     async def end_watches(self, work: Work, aggregates: Sequence[str]) -> list[Subject]:
         """Those that waited for one of these aggregates, and now wait for nothing."""
         # Or two replicas could each mark one of a watch's last two, and neither end it.
         await work.lock(f"watches of {self.owner}")
-        rows = await work.db.fetch(
-            f"""
+        query = f"""
             DELETE FROM {self._watches} AS watch
             WHERE aggregates && $1::text[] AND NOT EXISTS (
                 SELECT FROM unnest(aggregates, versions) AS awaited (aggregate, version)
@@ -87,65 +82,43 @@ class SyncTable:
                 WHERE stored.institution = watch.institution AND synced_version < awaited.version
             )
             RETURNING subject
-            """,
-            aggregates,
-        )
+        """
+        rows = await work.db.fetch(query, aggregates)
         return [Subject.model_validate(row["subject"]) for row in rows]
 
     async def waiting_subjects(self, work: Work, aggregates: Sequence[str]) -> list[Subject]:
-        rows = await work.db.fetch(
-            f"SELECT subject FROM {self._watches} WHERE aggregates && $1::text[]", aggregates
-        )
+        query = f"SELECT subject FROM {self._watches} WHERE aggregates && $1::text[]"
+        rows = await work.db.fetch(query, aggregates)
         return [Subject.model_validate(row["subject"]) for row in rows]
 
     async def mark_refused(self, work: Work, aggregate: str, version: int, reason: str) -> bool:
-        marked = await work.db.fetchval(
-            f"""
+        query = f"""
             UPDATE {self._patches} SET state = 'failed', failure = $4
             WHERE institution = $1 AND aggregate = $2 AND version = $3 AND state = 'pending'
             RETURNING true
-            """,
-            work.institution,
-            aggregate,
-            version,
-            reason,
-        )
-        return bool(marked)
+        """
+        return bool(await work.db.fetchval(query, work.institution, aggregate, version, reason))
 
     async def overdue_institutions(self, db: Connection, bulk: bool, sent: datetime) -> list[UUID]:
-        rows = await db.fetch(
-            f"""
+        query = f"""
             SELECT DISTINCT institution FROM {self._patches}
             WHERE state = 'pending' AND bulk = $1 AND sent_at < $2
-            """,
-            bulk,
-            sent,
-        )
-        return [row["institution"] for row in rows]
+        """
+        return await fetch_column(db, query, bulk, sent)
 
     async def give_up(
         self, work: Work, bulk: bool, sent: datetime, resends: int, reason: str
     ) -> list[str]:
-        rows = await work.db.fetch(
-            f"""
+        query = f"""
             UPDATE {self._patches} SET state = 'failed', failure = $5
             WHERE institution = $1 AND state = 'pending' AND bulk = $2 AND sent_at < $3
               AND resends >= $4
             RETURNING aggregate
-            """,
-            work.institution,
-            bulk,
-            sent,
-            resends,
-            reason,
-        )
-        return [row["aggregate"] for row in rows]
+        """
+        return await fetch_column(work.db, query, work.institution, bulk, sent, resends, reason)
 
     async def take_overdue(self, work: Work, bulk: bool, sent: datetime) -> list[StoredPatch]:
-        return await fetch_all(
-            work.db,
-            StoredPatch,
-            f"""
+        query = f"""
             UPDATE {self._patches} SET resends = resends + 1, sent_at = now()
             WHERE institution = $1 AND aggregate IN (
                 SELECT aggregate FROM {self._patches}
@@ -153,22 +126,16 @@ class SyncTable:
                 ORDER BY sent_at LIMIT {PAGE} FOR UPDATE SKIP LOCKED
             )
             RETURNING *
-            """,
-            work.institution,
-            bulk,
-            sent,
-        )
+        """
+        return await fetch_all(work.db, StoredPatch, query, work.institution, bulk, sent)
 
     async def mark_pending(self, db: Connection, sent_before: datetime | None) -> None:
-        await db.execute(
-            f"""
+        query = f"""
             UPDATE {self._patches}
             SET state = 'pending', sent_at = now(), resends = 0, failure = NULL
             WHERE $1::timestamptz IS NULL OR sent_at < $1
-            """,
-            sent_before,
-            timeout=3600,
-        )
+        """
+        await db.execute(query, sent_before, timeout=3600)
 
     async def count(self, db: Connection, state: str | None = None) -> int:
         query = f"SELECT count(*) FROM {self._patches} WHERE $1::text IS NULL OR state = $1"
@@ -224,20 +191,15 @@ class SyncTable:
         self, database: Database, institution: UUID | None = None
     ) -> AsyncIterator[list[StoredPatch]]:
         """Every patch of that institution, or of all."""
+        query = f"""
+            SELECT * FROM {self._patches} WHERE (institution, aggregate) > ($1, $2)
+            AND institution <= $3 ORDER BY institution, aggregate LIMIT {PAGE}
+        """
         after = (institution or UUID(int=0), "")
+        last = institution or UUID(int=2**128 - 1)
         while True:
             async with database.connection() as db:
-                page = await fetch_all(
-                    db,
-                    StoredPatch,
-                    f"""
-                    SELECT * FROM {self._patches} WHERE (institution, aggregate) > ($1, $2)
-                    AND institution <= $3
-                    ORDER BY institution, aggregate LIMIT {PAGE}
-                    """,
-                    *after,
-                    institution or UUID(int=2**128 - 1),
-                )
+                page = await fetch_all(db, StoredPatch, query, *after, last)
             if not page:
                 return
             yield page

@@ -37,17 +37,20 @@ class PublicApi:
         self.outages: list[str] = []
 
     async def get(self, path: str, /, **query: object) -> Any:
-        given = to_jsonable_python(
-            {name: value for name, value in query.items() if value is not None}
-        )
+        given = {name: value for name, value in query.items() if value is not None}
+        params = to_jsonable_python(given)
         token = self._session.token
         try:
-            reply = await self._client.send("gateway", "GET", path, token, params=given)
+            reply = await self._client.send("gateway", "GET", path, token, params=params)
         except Problem as problem:
             if problem.status == 401 and self._session.is_unchecked:
                 raise self._session.unrenewed(path) from problem
             raise
         return reply.json()
+
+    async def find(self, path: str, /, **query: object) -> Any:
+        """None if it is missing, or its service is down."""
+        return await self.optional(self.get(path, **query))
 
     async def first(self, path: str, limit: int, /, **query: object) -> list[Json]:
         return list((await self.get(path, **query, limit=limit))["items"])

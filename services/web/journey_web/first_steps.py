@@ -110,9 +110,8 @@ async def _student_steps(ctx: PageRequest) -> list[FirstStep]:
 
 
 async def _advisor_steps(ctx: PageRequest) -> list[FirstStep]:
-    api = ctx.api
     has_students, has_closed = await asyncio.gather(
-        _any(api, "/v1/people", role="student"), _any(api, "/v1/alerts", open=False)
+        _any(ctx.api, "/v1/people", role="student"), _any(ctx.api, "/v1/alerts", open=False)
     )
     return [
         FirstStep("Meet your students", "Your admin assigns them to you.", "/cohort", has_students),

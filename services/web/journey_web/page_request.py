@@ -126,7 +126,7 @@ class PageRequest:
         return await show()
 
     async def exam_under_way(self) -> Json | None:
-        exams = await self.api.optional(self.api.get("/v1/me/exams")) or ()
+        exams = await self.api.find("/v1/me/exams") or ()
         return next((exam for exam in exams if exam["status"] == "sitting"), None)
 
     async def explain(self, error: Exception, framed: bool = True) -> Response:

@@ -60,6 +60,10 @@ class Paginator:
                 break
         return self._by_number(found, None)
 
+    async def whole(self, path: str, /, **query: object) -> ListPage:
+        """For a route that gives its whole list at once."""
+        return self.of(await self._ctx.api.get(path, **query))
+
     async def fetched(self, asking: Awaitable[Iterable[Json]]) -> ListPage:
         return self.of(await asking)
 
@@ -99,15 +103,12 @@ class Paginator:
         query = {
             name: value for name, value in request.query_params.items() if name != self._place_name
         }
+        path = request.url.path
         previous, following = (
-            None
-            if place is None
-            else f"{request.url.path}?{urlencode(query | {self._place_name: place})}"
+            None if place is None else f"{path}?{urlencode(query | {self._place_name: place})}"
             for place in (before, after)
         )
-        return ListPage(
-            rows, request.url.path, query, self._search_name, previous, following, total
-        )
+        return ListPage(rows, path, query, self._search_name, previous, following, total)
 
 
 def _texts_in(value: Any) -> Iterator[str]:

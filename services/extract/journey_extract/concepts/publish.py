@@ -123,7 +123,9 @@ async def _publish_course_concepts(
 ) -> None:
     """A course that has lost one of these concepts is told so."""
     scopes = {concept.id: f"courses/{concept.id}" for concept in concepts}
-    published = await published_store.published_in_scopes(work, CourseConceptChanged, scopes.values())
+    published = await published_store.published_in_scopes(
+        work, CourseConceptChanged, scopes.values()
+    )
     left = {"is_taught": False, "is_confirmed": False}
     wanted = {key: event.model_copy(update=left) for key, event in published.items()}
     for concept in concepts:

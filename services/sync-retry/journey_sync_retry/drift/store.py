@@ -27,10 +27,8 @@ async def graph_facts(graph: Graph, advance: Callable[[int], None]) -> AsyncIter
             if labels == ["Aggregate"]:
                 advance(1)
                 # A rebuild leaves version 0 on an aggregate that Postgres doesn't know.
-                if properties.get("version") != 0:
-                    yield Fact(
-                        str(properties.get("uid")), "version", str(properties.get("version"))
-                    )
+                if (version := properties.get("version")) != 0:
+                    yield Fact(str(properties.get("uid")), "version", str(version))
             elif labels != ["Revision"] and not (is_placeholder and has_edges):
                 yield node_fact(labels, properties)
         async for edge in await session.run(edges):

@@ -42,7 +42,7 @@ async def show_settings(ctx: PageContext) -> Response:
 
 @pages.get("/settings/keys", MEMBER)
 async def show_keys(ctx: PageContext) -> Response:
-    keys = Paginator(ctx).fetched(ctx.api.get("/v1/me/mcp-keys"))
+    keys = Paginator(ctx).whole("/v1/me/mcp-keys")
     return await ctx.page("account/keys.html", keys=keys, url=ctx.session.public_url)
 
 

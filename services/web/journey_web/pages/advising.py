@@ -45,8 +45,8 @@ async def show_cohort(ctx: PageContext) -> Response:
         course=course,
         courses=courses,
         students=listed,
-        standings=api.optional(api.get(f"{path}/students")) if course else None,
-        spreads=api.optional(api.get(path)) if course else None,
+        standings=api.find(f"{path}/students") if course else None,
+        spreads=api.find(path) if course else None,
         alerts=api.all("/v1/alerts", open=True, course=within),
     )
 
@@ -97,9 +97,9 @@ async def show_student(student: UUID, ctx: PageContext) -> Response:
         who=who,
         own=visible,
         alerts=api.optional(api.all("/v1/alerts", student=student, open=True)),
-        causes=api.optional(api.get(f"{path}/root-causes", course=course)),
-        interventions=api.optional(Paginator(ctx).fetched(api.get(f"{path}/interventions"))),
-        spreads=api.optional(api.get(cohort, **of_class)) if shown else None,
+        causes=api.find(f"{path}/root-causes", course=course),
+        interventions=api.optional(Paginator(ctx).whole(f"{path}/interventions")),
+        spreads=api.find(cohort, **of_class) if shown else None,
         **mastery_parts(ctx, student, course),
     )
 

@@ -3,6 +3,7 @@
 import asyncio
 
 from fastapi import Response
+from more_itertools import flatten
 
 from journey_contracts import reviews
 from journey_contracts.roles import Role
@@ -50,7 +51,7 @@ def _staff_parts(ctx: PageContext) -> dict[str, object]:
         "counts": api.optional(_waiting(ctx)),
         "flags": api.optional(_flags(ctx)),
         "alerts": api.optional(api.first("/v1/alerts", 100, open=True)),
-        "gaps": api.optional(api.get("/v1/coverage/gaps", as_now=True)),
+        "gaps": api.find("/v1/coverage/gaps", as_now=True),
     }
 
 
@@ -71,10 +72,8 @@ async def _flags(ctx: PageContext) -> Json:
         ctx.api.get("/v1/review/counts", flagged=True),
     )
     tasks = {task["id"]: task for task in (*assigned, *everyones)}
-    return {
-        "first": list(tasks.values())[:_SHOWN],
-        "total": sum(count["tasks"] for count in counts),
-    }
+    total = sum(count["tasks"] for count in counts)
+    return {"first": list(tasks.values())[:_SHOWN], "total": total}
 
 
 def _teacher_parts(ctx: PageContext) -> dict[str, object]:
@@ -89,31 +88,27 @@ def _teacher_parts(ctx: PageContext) -> dict[str, object]:
 async def _failed_documents(ctx: PageContext) -> list[Json]:
     paths = [f"/v1/courses/{course}/documents" for course in ctx.caller.courses]
     listed = await asyncio.gather(*map(ctx.api.all, paths))
-    return [
-        document for documents in listed for document in documents if document["status"] == "failed"
-    ][:_SHOWN]
+    return [document for document in flatten(listed) if document["status"] == "failed"][:_SHOWN]
 
 
 async def _unreleased_exams(ctx: PageContext) -> list[Json]:
     exams = await ctx.api.first("/v1/exams", 100)
-    return [exam for exam in exams if student.has_closed(exam) and not exam["release"]["scores"]][
-        :_SHOWN
-    ]
+    closed = filter(student.has_closed, exams)
+    return [exam for exam in closed if not exam["release"]["scores"]][:_SHOWN]
 
 
 def _admin_parts(ctx: PageContext) -> dict[str, object]:
     api = ctx.api
     return _staff_parts(ctx) | {
-        "lcme": api.optional(api.get("/v1/compliance/lcme")),
+        "lcme": api.find("/v1/compliance/lcme"),
         "scans": api.optional(api.first("/v1/scans", 1)),
-        "budget": api.optional(api.get("/v1/budget")),
+        "budget": api.find("/v1/budget"),
     }
 
 
 def _super_admin_parts(ctx: PageContext) -> dict[str, object]:
-    api = ctx.api
     return {
-        "waiting": api.all("/v1/waitlist", status="waiting"),
-        "institutions": api.all("/v1/institutions"),
-        "health": api.get("/v1/health"),
+        "waiting": ctx.api.all("/v1/waitlist", status="waiting"),
+        "institutions": ctx.api.all("/v1/institutions"),
+        "health": ctx.api.get("/v1/health"),
     }

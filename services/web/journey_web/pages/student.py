@@ -43,10 +43,10 @@ def mastery_parts(
     api = ctx.api
     path = f"/v1/students/{student}"
     return {
-        "systems": api.optional(api.get(f"{path}/rollups", by="system", course=course)),
-        "levels": api.optional(api.get(f"{path}/rollups", by="bloom", course=course)),
+        "systems": api.find(f"{path}/rollups", by="system", course=course),
+        "levels": api.find(f"{path}/rollups", by="bloom", course=course),
         "weakest": api.optional(api.first(f"{path}/mastery", _WEAKEST, course=course)),
-        "weeks": api.optional(api.get(f"{path}/progress", course=course)),
+        "weeks": api.find(f"{path}/progress", course=course),
         "courses": _course_codes(ctx),
     }
 
@@ -98,13 +98,12 @@ async def _own_exams(ctx: PageContext) -> list[Json]:
 
 @pages.get("/my/mastery", STUDENT)
 async def list_own_mastery(ctx: PageContext) -> Response:
-    api = ctx.api
     path = f"/v1/students/{ctx.caller.sub}"
     course = ctx.filters("course")
     return await ctx.page(
         "student/mastery.html",
-        concepts=api.optional(Paginator(ctx).paged(f"{path}/mastery", **course)),
-        causes=api.optional(api.get(f"{path}/root-causes", **course)),
+        concepts=ctx.api.optional(Paginator(ctx).paged(f"{path}/mastery", **course)),
+        causes=ctx.api.find(f"{path}/root-causes", **course),
         courses=_course_codes(ctx),
     )
 
@@ -118,17 +117,16 @@ async def list_own_exams(ctx: PageContext) -> Response:
 @pages.get("/practice", STUDENT)
 async def show_practice(ctx: PageContext) -> Response:
     await _require_no_exam(ctx)
-    api = ctx.api
     concept = ctx.param("concept")
     chosen = ctx.param("course")
     path = f"/v1/students/{ctx.caller.sub}/mastery"
-    courses = await api.courses(ctx.caller.courses)
+    courses = await ctx.api.courses(ctx.caller.courses)
     weakest: dict[str, list[Json]] = {}
     if concept or ctx.param("weak"):
         # A concept can be practiced only in a course that tests it.
         ids = [chosen] if chosen else [course["id"] for course in courses]
         listed = await asyncio.gather(
-            *(api.first(path, _WEAKEST, concept=concept, course=key) for key in ids)
+            *(ctx.api.first(path, _WEAKEST, concept=concept, course=key) for key in ids)
         )
         weakest = {
             course: concepts for course, concepts in zip(ids, listed, strict=True) if concepts
@@ -138,7 +136,7 @@ async def show_practice(ctx: PageContext) -> Response:
         "student/practice.html",
         courses=courses,
         course=chosen,
-        recent=api.first("/v1/sittings", 10),
+        recent=ctx.api.first("/v1/sittings", 10),
         concepts=weakest.get(chosen or "", []),
     )
 
@@ -146,15 +144,12 @@ async def show_practice(ctx: PageContext) -> Response:
 @pages.get("/history", STUDENT)
 async def list_own_sittings(ctx: PageContext) -> Response:
     await _require_no_exam(ctx)
-    api = ctx.api
-    exams = {exam["id"]: exam for exam in await api.get("/v1/me/exams")}
+    exams = {exam["id"]: exam for exam in await ctx.api.get("/v1/me/exams")}
     courses = await _course_codes(ctx) | await _past_course_codes(ctx)
 
     def named(sitting: Json) -> list[object]:
-        return [
-            exams.get(sitting["exam"], {}).get("title", "practice"),
-            courses.get(sitting["course"]),
-        ]
+        title = exams.get(sitting["exam"], {}).get("title", "practice")
+        return [title, courses.get(sitting["course"])]
 
     sittings = Paginator(ctx).paged("/v1/sittings", named, **ctx.filters("mode", "course"))
     return await ctx.page("student/history.html", sittings=sittings, exams=exams, courses=courses)
@@ -186,14 +181,12 @@ async def _show_sitting(sitting: UUID, ctx: PageContext) -> Response:
 async def _show_practice_question(ctx: PageContext, sitting: Json) -> Response:
     unanswered = [question for question in sitting["questions"] if question["chosen"] is None]
     result = None if unanswered else await ctx.api.get(f"/v1/sittings/{sitting['id']}/result")
-    reviewed = result["questions"] if result else ()
+    reviewed = {question["number"]: question for question in result["questions"]} if result else {}
     return await ctx.page(
         "student/question.html",
         sitting=sitting,
         question=unanswered[0] if unanswered else None,
-        answered=next(
-            (question for question in reviewed if question["number"] == sitting["answered"]), None
-        ),
+        answered=reviewed.get(sitting["answered"]),
     )
 
 
@@ -208,15 +201,14 @@ async def _title(ctx: PageContext, sitting: Json) -> str:
 
 @pages.get("/sittings/{sitting:uuid}/result", MEMBER)
 async def show_result(sitting: UUID, ctx: PageContext) -> Response:
-    api = ctx.api
     path = f"/v1/sittings/{sitting}"
-    details = await api.get(path)
+    details = await ctx.api.get(path)
     result = None
     is_student = ctx.caller.role is Role.STUDENT
     if is_student and details["is_open"] and details["mode"] != "adaptive":
         return redirect(f"/sittings/{sitting}")
     try:
-        result = await api.optional(api.get(f"{path}/result"))
+        result = await ctx.api.find(f"{path}/result")
     except Problem as problem:
         if problem.status != 409 or problem.code == EXAM_UNDER_WAY:
             raise
@@ -226,5 +218,5 @@ async def show_result(sitting: UUID, ctx: PageContext) -> Response:
         title=_title(ctx, details),
         result=result,
         reviewed=Paginator(ctx, size=10).of(result["questions"] if result else ()),
-        student=None if is_student else api.optional(api.get(f"/v1/people/{details['student']}")),
+        student=None if is_student else ctx.api.find(f"/v1/people/{details['student']}"),
     )

@@ -1,7 +1,6 @@
 """The API's values, in the words and forms that pages show."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from datetime import date, datetime
@@ -10,6 +9,8 @@ from itertools import zip_longest
 from operator import getitem
 from typing import Any
 from zoneinfo import ZoneInfo
+
+from more_itertools import map_reduce
 
 from journey_contracts import formatting
 from journey_contracts.base import BUILTIN
@@ -126,9 +127,7 @@ def unit_names(units: Sequence[Mapping[str, Any]], *kinds: str) -> dict[str, str
         return [parent["name"], *above(parent)] if parent else []
 
     chosen = [unit for unit in units if not kinds or unit["kind"] in kinds]
-    paths = defaultdict(list)
-    for unit in chosen:
-        paths[unit["name"]].append(above(unit))
+    paths = map_reduce(chosen, lambda unit: unit["name"], above)
     names = {}
     for unit in chosen:
         levels = zip(above(unit), zip_longest(*paths[unit["name"]]), strict=False)

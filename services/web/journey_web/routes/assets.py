@@ -37,9 +37,8 @@ def _assets() -> dict[str, Path]:
 
 @cache
 def _digest() -> str:
-    return hashlib.sha256(b"".join(file.read_bytes() for file in _assets().values())).hexdigest()[
-        :12
-    ]
+    content = b"".join(file.read_bytes() for file in _assets().values())
+    return hashlib.sha256(content).hexdigest()[:12]
 
 
 def asset_url(name: str) -> str:

@@ -24,11 +24,10 @@ def _framework(ctx: PageContext) -> str:
 
 @pages.get("/compliance", STAFF)
 async def show_compliance(ctx: PageContext) -> Response:
-    api = ctx.api
     framework = _framework(ctx)
     colour = ctx.param("colour")
     filters = scope_of(ctx) | ctx.filters("edition")
-    view = await api.optional(api.get(f"/v1/compliance/{framework}", **filters))
+    view = await ctx.api.find(f"/v1/compliance/{framework}", **filters)
     entries = [
         entry
         for entry in (view["entries"] if view else ())
@@ -70,7 +69,7 @@ async def list_reports(ctx: PageContext) -> Response:
 
 @pages.get("/frameworks", ADMIN)
 async def list_frameworks(ctx: PageContext) -> Response:
-    frameworks = Paginator(ctx).fetched(ctx.api.get("/v1/frameworks"))
+    frameworks = Paginator(ctx).whole("/v1/frameworks")
     return await ctx.page("compliance/frameworks.html", frameworks=frameworks)
 
 
@@ -78,13 +77,12 @@ async def list_frameworks(ctx: PageContext) -> Response:
 async def show_framework(framework: str, ctx: PageContext) -> Response:
     if not framework.isalpha():
         raise not_found("framework")
-    api = ctx.api
     path = f"/v1/frameworks/{framework}"
-    edition = await api.get(path)
+    edition = await ctx.api.get(path)
     return await ctx.page(
         "compliance/framework.html",
         edition=edition,
         entries=Paginator(ctx).of(edition["entries"]),
         is_mapped=framework in _MAPPED,
-        stranded=api.get(f"{path}/stranded") if framework in _MAPPED else [],
+        stranded=ctx.api.get(f"{path}/stranded") if framework in _MAPPED else [],
     )

@@ -12,24 +12,23 @@ pages = Pages()
 
 @pages.get("/integrity", ADMIN)
 async def list_findings(ctx: PageContext) -> Response:
-    api = ctx.api
     return await ctx.page(
         "integrity/findings.html",
         findings=Paginator(ctx).searched_by_api("/v1/findings", **ctx.filters("rule", "course")),
-        scans=api.first("/v1/scans", 5),
-        courses=api.course_codes(),
+        scans=ctx.api.first("/v1/scans", 5),
+        courses=ctx.api.course_codes(),
     )
 
 
 @pages.get("/integrity/sync", ADMIN)
 async def show_sync(ctx: PageContext) -> Response:
-    owners = Paginator(ctx).fetched(ctx.api.get("/v1/graph/sync"))
+    owners = Paginator(ctx).whole("/v1/graph/sync")
     return await ctx.page("integrity/sync.html", owners=owners)
 
 
 @pages.get("/integrity/dead-letters", ANY_ADMIN)
 async def list_dead_letters(ctx: PageContext) -> Response:
-    letters = Paginator(ctx).fetched(ctx.api.get("/v1/dead-letters"))
+    letters = Paginator(ctx).whole("/v1/dead-letters")
     return await ctx.page("integrity/dead-letters.html", letters=letters)
 
 
@@ -46,5 +45,5 @@ async def show_models(ctx: PageContext) -> Response:
     return await ctx.page(
         "integrity/models.html",
         generated=api.optional(api.first("/v1/items", 100, status="approved", imported=False)),
-        **{name: api.optional(api.get(f"/v1/{path}")) for name, path in paths.items()},
+        **{name: api.find(f"/v1/{path}") for name, path in paths.items()},
     )

@@ -57,7 +57,7 @@ async def list_students(course: UUID, ctx: PageContext) -> Response:
         rosters=offerings,
         terms=api.get("/v1/terms"),
         students=Paginator(ctx).searched_by_api("/v1/people", course=course, offering=chosen),
-        spreads=api.optional(api.get(f"{path}/cohort", offering=chosen)),
+        spreads=api.find(f"{path}/cohort", offering=chosen),
         alerts=api.optional(api.all("/v1/alerts", course=course, open=True)),
     )
 

@@ -21,15 +21,14 @@ async def list_institutions(ctx: PageContext) -> Response:
     return await ctx.page(
         "platform/institutions.html",
         institutions=Paginator(ctx).paged("/v1/institutions"),
-        admins=Paginator(ctx, "admins-").fetched(ctx.api.get("/v1/super-admins")),
+        admins=Paginator(ctx, "admins-").whole("/v1/super-admins"),
     )
 
 
 @pages.get("/health", SUPER_ADMIN)
 async def show_health(ctx: PageContext) -> Response:
-    api = ctx.api
     return await ctx.page(
         "platform/health.html",
-        services=Paginator(ctx).fetched(api.get("/v1/health")),
-        hetionet=api.optional(api.get("/v1/hetionet")),
+        services=Paginator(ctx).whole("/v1/health"),
+        hetionet=ctx.api.find("/v1/hetionet"),
     )

@@ -24,7 +24,7 @@ async def show_hierarchy(ctx: PageContext) -> Response:
         "school/hierarchy.html",
         units=units,
         tree=Paginator(ctx, size=50).of(_in_order(under, None, 0)),
-        terms=Paginator(ctx, "terms-").fetched(ctx.api.get("/v1/terms")),
+        terms=Paginator(ctx, "terms-").whole("/v1/terms"),
         courses=ctx.api.all("/v1/courses"),
     )
 
@@ -39,7 +39,7 @@ def _in_order(
 
 @pages.get("/spending", ADMIN)
 async def show_spending(ctx: PageContext) -> Response:
-    spending = Paginator(ctx).fetched(ctx.api.get("/v1/spending"))
+    spending = Paginator(ctx).whole("/v1/spending")
     return await ctx.page(
         "school/spending.html", spending=spending, budget=ctx.api.get("/v1/budget")
     )
@@ -53,11 +53,10 @@ async def list_integrations(ctx: PageContext) -> Response:
 
 @pages.get("/integrations/sign-in", ADMIN)
 async def show_sign_in_methods(ctx: PageContext) -> Response:
-    api = ctx.api
     return await ctx.page(
         "school/sign-in-methods.html",
-        provider=api.optional(api.get("/v1/sign-in-provider")),
-        domains=api.get("/v1/registration-domains"),
+        provider=ctx.api.find("/v1/sign-in-provider"),
+        domains=ctx.api.get("/v1/registration-domains"),
         url=ctx.session.public_url,
     )
 

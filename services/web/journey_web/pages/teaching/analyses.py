@@ -31,8 +31,8 @@ async def show_analysis(exam: UUID, ctx: PageContext, link: UUID | None = None) 
         return await _choose_question(ctx, link, f"/analyses/{exam}")
     api = ctx.api
     analysis, details = await asyncio.gather(
-        api.optional(api.get(f"/v1/item-analyses/{exam}")),
-        api.optional(api.get(f"/v1/exams/{exam}")),
+        api.find(f"/v1/item-analyses/{exam}"),
+        api.find(f"/v1/exams/{exam}"),
     )
     if analysis is None and details is None:
         analysis = await api.get(f"/v1/item-analyses/{exam}")
@@ -63,15 +63,14 @@ async def show_analysis(exam: UUID, ctx: PageContext, link: UUID | None = None) 
 async def list_outside_ids(ctx: PageContext, link: UUID | None = None) -> Response:
     if link:
         return await _choose_question(ctx, link, "/integrations/ids")
-    api = ctx.api
     ids = await Paginator(ctx, size=10).paged("/v1/outside-ids", **ctx.filters("waiting", "kind"))
     has_students = any(outside["kind"] == "student" for outside in ids.rows)
     return await ctx.page(
         "school/outside-ids.html",
         ids=ids,
-        students=api.names("/v1/people", role="student") if has_students else {},
-        courses=api.course_codes(),
-        systems=api.names("/v1/integrations"),
+        students=ctx.api.names("/v1/people", role="student") if has_students else {},
+        courses=ctx.api.course_codes(),
+        systems=ctx.api.names("/v1/integrations"),
     )
 
 

@@ -36,7 +36,7 @@ async def show_concept(concept: UUID, ctx: PageContext) -> Response:
     api = ctx.api
     path = f"/v1/concepts/{concept}"
     details, structure, metapaths = await asyncio.gather(
-        api.get(path), api.get(f"{path}/structure"), api.optional(api.get(f"{path}/metapaths"))
+        api.get(path), api.get(f"{path}/structure"), api.find(f"{path}/metapaths")
     )
     neighbours = neighbours_of(details, structure, metapaths)
     course = next((passage["course"] for passage in details["passages"]), None)
@@ -50,6 +50,6 @@ async def show_concept(concept: UUID, ctx: PageContext) -> Response:
         neighbours=Paginator(ctx, size=10).of(neighbour._asdict() for neighbour in neighbours),
         passages=with_passages(api, details["passages"][:_PASSAGES_SHOWN]),
         staff=api.staff_names(),
-        term=api.optional(api.get(f"{path}/term")),
-        timeline=api.optional(api.get(f"{path}/timeline")),
+        term=api.find(f"{path}/term"),
+        timeline=api.find(f"{path}/timeline"),
     )

@@ -105,7 +105,7 @@ async def show_document(document: UUID, ctx: PageContext) -> Response:
         others=api.names(f"{course}/documents", "title"),
         versions=api.get(f"{path}/versions"),
         placing=api.unless_down(api.get(f"{course}/placements/{document}"), None),
-        counts=api.optional(api.get("/v1/review/counts", document=document)),
+        counts=api.find("/v1/review/counts", document=document),
         sessions=api.or_unavailable(api.names(f"{course}/sessions", "title", status="approved")),
     )
 

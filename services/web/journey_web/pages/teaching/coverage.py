@@ -31,26 +31,25 @@ def scope_parts(ctx: PageContext) -> dict[str, Json | Awaitable[object]]:
         "units": api.unless_down(api.get("/v1/units"), []),
         "terms": api.unless_down(api.get("/v1/terms"), []),
         "school_years": _school_years(ctx),
-        "shown": api.optional(api.get("/v1/coverage/scope", **scope_of(ctx))),
+        "shown": api.find("/v1/coverage/scope", **scope_of(ctx)),
     }
 
 
 async def _school_years(ctx: PageContext) -> dict[str, str]:
     """Those in which some course is taught, oldest first."""
-    school = await ctx.api.optional(ctx.api.get("/v1/coverage/scope"))
+    school = await ctx.api.find("/v1/coverage/scope")
     return {year: year for year in school["school_years"]} if school else {}
 
 
 @pages.get("/coverage", STAFF)
 async def show_heatmap(ctx: PageContext) -> Response:
-    api = ctx.api
     scope = scope_of(ctx)
-    heatmap = await api.get("/v1/coverage/heatmap", **scope)
+    heatmap = await ctx.api.get("/v1/coverage/heatmap", **scope)
     return await ctx.page(
         "coverage/heatmap.html",
         heatmap=heatmap,
         cells={(cell["system"], cell["discipline"]): cell for cell in heatmap["cells"]},
-        trend=api.optional(_trend(ctx, heatmap)),
+        trend=ctx.api.optional(_trend(ctx, heatmap)),
         **scope_parts(ctx),
     )
 
@@ -109,7 +108,7 @@ async def list_covered_concepts(ctx: PageContext) -> Response:
 @pages.get("/coverage/topics", STAFF)
 async def list_topics(ctx: PageContext) -> Response:
     filters = scope_of(ctx) | ctx.filters("system", "untaught")
-    topics = Paginator(ctx).fetched(ctx.api.get("/v1/coverage/topics", **filters))
+    topics = Paginator(ctx).whole("/v1/coverage/topics", **filters)
     return await ctx.page("coverage/topics.html", topics=topics, **scope_parts(ctx))
 
 

@@ -44,20 +44,19 @@ async def show_exam_builder(course: UUID, ctx: PageContext) -> Response:
 
 @pages.get("/exams/{exam:uuid}", STAFF)
 async def show_exam(exam: UUID, ctx: PageContext) -> Response:
-    api = ctx.api
-    details = await api.get(f"/v1/exams/{exam}")
+    details = await ctx.api.get(f"/v1/exams/{exam}")
     return await ctx.page(
         "exams/exam.html",
         exam=details,
         listed=Paginator(ctx).of(details["questions"]),
-        sections=_sections(api, details),
-        terms=_terms(api, details),
+        sections=_sections(ctx.api, details),
+        terms=_terms(ctx.api, details),
     )
 
 
 async def _sections(api: PublicApi, exam: Json) -> dict[str, str]:
     """The exam's own is always among them, or saving the form would open it to every section."""
-    listed = await api.optional(api.get(f"/v1/courses/{exam['course']}/sections"))
+    listed = await api.find(f"/v1/courses/{exam['course']}/sections")
     ids = {section["name"]: section["id"] for section in listed or ()}
     if (window := exam["publication"]) and window["section"]:
         ids[window["audience"]["section"]] = window["section"]
@@ -67,8 +66,8 @@ async def _sections(api: PublicApi, exam: Json) -> dict[str, str]:
 async def _terms(api: PublicApi, exam: Json) -> dict[str, str]:
     """By offering, newest first."""
     offerings, terms = await asyncio.gather(
-        api.optional(api.get(f"/v1/courses/{exam['course']}/offerings")),
-        api.optional(api.get("/v1/terms")),
+        api.find(f"/v1/courses/{exam['course']}/offerings"),
+        api.find("/v1/terms"),
     )
     names = {term["id"]: term["name"] for term in terms or ()}
     newest_first = sorted(offerings or (), key=lambda offering: -offering["number"])

@@ -63,28 +63,25 @@ async def show_item(
     wanted = [version for version in versions if str(version["version"]) == ctx.param("version")]
     shown = (wanted or versions)[-1]
     course = f"/v1/courses/{shown['course']}"
-    statistics = await api.optional(api.get(f"{path}/statistics")) or []
+    statistics = await api.find(f"{path}/statistics") or []
     of_version = next((row for row in statistics if row["item_version"] == shown["version"]), None)
+    past_chain = f"/courses/{shown['course']}/terms/{offering}/objectives/{objective}"
     return await ctx.page(
         "items/item.html",
         item=shown,
-        past_chain=offering
-        and objective
-        and f"/courses/{shown['course']}/terms/{offering}/objectives/{objective}",
+        past_chain=offering and objective and past_chain,
         versions=versions,
         siblings=_on_the_same_case(api, shown),
         changes={new["version"]: _changed(old, new) for old, new in pairwise(versions)},
         earlier={new["version"]: old for old, new in pairwise(versions)},
         manages=ctx.caller.manages(UUID(shown["course"])),
         statistics=of_version,
-        changed=api.optional(api.get(f"{path}/changed-keys")),
-        uses=api.optional(api.get("/v1/exam-questions", item=item)),
-        curve=_curve(of_version["a"], of_version["b"])
-        if of_version and of_version["a"] is not None
-        else None,
+        changed=api.find(f"{path}/changed-keys"),
+        uses=api.find("/v1/exam-questions", item=item),
+        curve=_curve(of_version) if of_version and of_version["a"] is not None else None,
         passages=with_passages(api, shown["sources"]),
         comments=api.get(f"{path}/comments"),
-        chain=api.optional(api.get(f"/v1/chains/item/{item}")),
+        chain=api.find(f"/v1/chains/item/{item}"),
         objectives=api.or_unavailable(api.names(f"{course}/objectives", "text", status="approved")),
         staff=api.staff_names(),
     )
@@ -102,8 +99,10 @@ def _changed(old: Json, new: Json) -> list[str]:
     return [part for part in _PARTS if differs(part) or differs(f"rich_{part}")]
 
 
-def _curve(slope: float, difficulty: float) -> list[tuple[float, float]]:
+def _curve(statistics: Json) -> list[tuple[float, float]]:
     """The chance of a right answer at each ability from -3 to 3."""
+    slope = statistics["a"]
+    difficulty = statistics["b"]
     across = [step / 30 for step in range(31)]
     return [
         (share, 0.5 + 0.5 * math.tanh(slope * (6 * share - 3 - difficulty) / 2)) for share in across

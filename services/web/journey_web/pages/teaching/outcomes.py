@@ -34,7 +34,7 @@ async def list_ilos(course: UUID, ctx: PageContext) -> Response:
         "outcomes/ilos.html",
         course=api.get(path),
         courses=api.course_codes(),
-        ilos=Paginator(ctx, size=10).fetched(api.get(f"{path}/ilo-mappings")),
+        ilos=Paginator(ctx, size=10).whole(f"{path}/ilo-mappings"),
         editions=_editions(api, MappedFramework.LCME),
         staff=api.staff_names(),
     )
@@ -58,7 +58,7 @@ async def show_ilo(course: UUID, ilo: UUID, ctx: PageContext) -> Response:
 async def _editions(api: PublicApi, *frameworks: str) -> dict[str, Json]:
     """By framework, the edition in force, with its entries' titles by code."""
     editions = await asyncio.gather(
-        *(api.optional(api.get(f"/v1/frameworks/{framework}")) for framework in frameworks)
+        *(api.find(f"/v1/frameworks/{framework}") for framework in frameworks)
     )
     return {
         edition["framework"]: edition
@@ -72,10 +72,9 @@ async def _by_week(
     ctx: PageContext, course: UUID, **query: object
 ) -> tuple[list[Json], list[Json]]:
     """The course's objectives, each with its session's week and title, and its sessions."""
-    api = ctx.api
     path = f"/v1/courses/{course}"
     objectives, sessions = await asyncio.gather(
-        api.all(f"{path}/objectives", **query), api.all(f"{path}/sessions")
+        ctx.api.all(f"{path}/objectives", **query), ctx.api.all(f"{path}/sessions")
     )
     by_id = {session["id"]: session for session in sessions}
     for objective in objectives:
@@ -119,9 +118,7 @@ async def show_objective(course: UUID, objective: UUID, ctx: PageContext) -> Res
         outcomes=api.get(f"{path}/ilos"),
         passages=with_passages(api, quotes),
         sessions=api.names(f"{path}/sessions", "title"),
-        concepts=asyncio.gather(
-            *(api.optional(api.get(f"/v1/concepts/{concept}")) for concept in tagged)
-        ),
+        concepts=asyncio.gather(*(api.find(f"/v1/concepts/{concept}") for concept in tagged)),
         staff=api.staff_names(),
         assessments=api.get(f"{path}/assessments", objective=objective),
     )

@@ -20,15 +20,14 @@ _FILTERS = "kind", "course", "document", "subject", "status", "assignee", "flagg
 
 
 async def _show_queue(ctx: PageContext, template: str, fixed: Json, **parts: object) -> Response:
-    api = ctx.api
     filters = fixed | ctx.filters(*_FILTERS)
     return await ctx.page(
         template,
         tasks=Paginator(ctx).searched_by_api(_TASKS, **filters),
         filters=filters | ctx.filters("question"),
-        present=api.get("/v1/review/kinds", **ctx.filters("course", "document", "status")),
-        courses=api.course_codes(),
-        staff=api.staff_names(),
+        present=ctx.api.get("/v1/review/kinds", **ctx.filters("course", "document", "status")),
+        courses=ctx.api.course_codes(),
+        staff=ctx.api.staff_names(),
         **parts,
     )
 
@@ -41,7 +40,7 @@ async def list_tasks(ctx: PageContext) -> Response:
 @pages.get("/verification", STAFF)
 async def list_mappings_to_verify(ctx: PageContext) -> Response:
     fixed = {"kind": reviews.MAPPING_VERIFICATION}
-    policy = ctx.api.optional(ctx.api.get("/v1/mapping-policy"))
+    policy = ctx.api.find("/v1/mapping-policy")
     return await _show_queue(ctx, "review/verification.html", fixed, policy=policy)
 
 
@@ -71,8 +70,7 @@ async def show_task(task: UUID, ctx: PageContext) -> Response:
         queue=link("/review", **filters, **origin),
         following=_following(api, details, filters, origin),
         passages=with_passages(api, excerpts),
-        document=details["document"]
-        and api.optional(api.get(f"/v1/documents/{details['document']}")),
+        document=details["document"] and api.find(f"/v1/documents/{details['document']}"),
         comments=api.all(f"{_TASKS}/{task}/comments") if details["comments"] else [],
         staff=api.staff_names(),
         colleagues=api.optional(api.names("/v1/people", course=details["course"], role="faculty")),
@@ -83,7 +81,7 @@ async def show_task(task: UUID, ctx: PageContext) -> Response:
 async def _versions_asked_about(api: PublicApi, task: Json) -> list[Json]:
     if task["kind"] not in (reviews.ITEM, reviews.FLAGGED_ITEM, reviews.ITEM_LINK):
         return []
-    return await api.optional(api.get(f"/v1/items/{task['subject']}/versions")) or []
+    return await api.find(f"/v1/items/{task['subject']}/versions") or []
 
 
 def _tasks_of(version: Json) -> list[str | None]:

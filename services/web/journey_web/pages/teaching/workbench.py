@@ -44,9 +44,9 @@ async def show_item_to_review(item: UUID, ctx: PageContext) -> Response:
         item=details,
         manages=ctx.caller.manages(UUID(details["course"])),
         # Each version has a task of its own, so none is approved that was not shown.
-        task=api.optional(api.get(f"/v1/review/tasks/{details['task']}")),
+        task=api.find(f"/v1/review/tasks/{details['task']}"),
         earlier=_version_before(api, details),
-        uses=api.optional(api.get("/v1/exam-questions", item=item)) if is_edit else (),
+        uses=api.find("/v1/exam-questions", item=item) if is_edit else (),
         passages=with_passages(api, details["sources"]),
     )
 
@@ -73,11 +73,10 @@ async def list_history(course: UUID, ctx: PageContext) -> Response:
 
 @pages.get("/courses/{course:uuid}/workbench/templates", STAFF)
 async def list_templates(course: UUID, ctx: PageContext) -> Response:
-    api = ctx.api
     path = f"/v1/courses/{course}"
-    templates = Paginator(ctx).fetched(api.get(f"{path}/generation-templates"))
+    templates = Paginator(ctx).whole(f"{path}/generation-templates")
     return await ctx.page(
-        "workbench/templates.html", course=api.course(course), templates=templates
+        "workbench/templates.html", course=ctx.api.course(course), templates=templates
     )
 
 
