@@ -40,7 +40,8 @@ class ApiRefused(CommandFailed):
             faults = reply.json().get("faults", [])
         except (ValueError, KeyError, TypeError):
             detail = f"{reply.url} answers {reply.status_code}. Is JOURNEY_URL the gateway?"
-        super().__init__(detail, self.BAD_INPUT if reply.is_client_error else self.FAILED)
+        super().__init__(detail)
+        self.code = self.BAD_INPUT if reply.is_client_error else self.FAILED
         self.status = reply.status_code
         self.faults = faults
 

@@ -7,16 +7,13 @@ class CommandFailed(Exception):
     FAILED = 1
     BAD_INPUT = 2
 
-    def __init__(self, message: str, code: int = FAILED) -> None:
-        super().__init__(message)
-        self.code = code
+    code = FAILED
 
 
 class BadInput(CommandFailed):
     """The user can mend it, by giving something else."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__(message, self.BAD_INPUT)
+    code = CommandFailed.BAD_INPUT
 
 
 def report_and_exit(error: Exception) -> NoReturn:
