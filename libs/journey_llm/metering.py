@@ -13,7 +13,7 @@ from journey_llm.usage import Usage
 from journey_runtime import JobRun, Work
 from journey_runtime.failures.retries import retry_transient
 from journey_runtime.observability.telemetry import model_call
-from journey_school.budgets import record_cost, require_budget
+from journey_school.budgets.spending_limit import record_cost, require_budget
 
 
 @dataclass(frozen=True)

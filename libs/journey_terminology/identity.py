@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from journey_terminology.contrasts import reworded
 from journey_terminology.kinds import QUANTITIES, Kind
+from journey_terminology.name_conflicts import reworded
 from journey_terminology.names import fold, head_word, is_abbreviation
 from journey_terminology.prose.english import is_everyday, is_plural, word_set
 from journey_terminology.vocabulary_store import Term, Vocabulary

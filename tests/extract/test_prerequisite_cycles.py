@@ -4,7 +4,11 @@ from uuid import UUID
 
 import pytest
 
-from journey_extract.structure.prerequisites import ConceptEdge, cycle_closed_by, without_cycles
+from journey_extract.concept_structure.prerequisites import (
+    ConceptEdge,
+    cycle_closed_by,
+    without_cycles,
+)
 
 
 def edge(start, end):

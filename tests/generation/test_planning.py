@@ -11,8 +11,8 @@ from journey_contracts.token_count import count_tokens
 from journey_generation.batches.planning import plan
 from journey_generation.context.graph_context import GraphContext
 from journey_generation.context.token_budget import case_for, fit_context
-from journey_generation.design.shells import SHIPPED
-from journey_generation.golden.regression import result_of
+from journey_generation.golden_set.regression import result_of
+from journey_generation.item_design.task_shells import SHIPPED
 from journey_generation.parameters import Parameters
 from journey_generation.runs.run import Plan
 from journey_generation.workbench.request_parser import parse_request

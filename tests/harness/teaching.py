@@ -6,7 +6,7 @@ from journey_contracts.base import derived_id
 from journey_contracts.concepts import TaughtConcept, VerifiedPassage, VerifiedTeaching
 from journey_contracts.documents import Chunk
 from journey_extract.reading.builtin.reader import read_chunks
-from journey_generation.recall.drafter import RecallRequest, draft_recall
+from journey_generation.builtin_drafter.drafter import RecallRequest, draft_recall
 from journey_generation.runs.run import Declined
 from journey_ingest.parsing.reader import read_file
 from journey_terminology.names import fold

@@ -10,7 +10,7 @@ from journey_runtime import Job, Unavailable
 from journey_runtime.consumer.polling import _require_members
 from journey_runtime.observability.telemetry import current_telemetry
 from journey_runtime.server import pruning
-from journey_school.budgets import record_cost
+from journey_school.budgets.spending_limit import record_cost
 from tests.harness.collector import Collector
 from tests.harness.sample_service import NoteTaken, migrated, serving
 from tests.harness.waiting import eventually

@@ -1,6 +1,6 @@
 import pytest
 
-from journey_terminology.contrasts import contrast, opposites, reworded, shared_core
+from journey_terminology.name_conflicts import contrast, opposites, reworded, shared_core
 
 OPPOSITES = [
     ("left ventricle", "right ventricle"),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from journey_terminology.building.entries import Entry
 from journey_terminology.building.merging import Merger
 from journey_terminology.codes import code_in, system_of
-from journey_terminology.contrasts import opposites
+from journey_terminology.name_conflicts import opposites
 from journey_terminology.names import fold
 
 # A term, the entry that vouches for a code, and the code.

@@ -5,10 +5,10 @@ from journey_contracts.attempts import ExamTermChanged
 from journey_contracts.concepts import ConceptTeachingChanged, PrerequisitesChanged
 from journey_contracts.institutions import BudgetChanged, InstitutionChanged
 from journey_contracts.students import CourseMembershipChanged
-from journey_curriculum.chains.routes import routes as chains
 from journey_curriculum.courses.jobs import announce_stored_courses
 from journey_curriculum.courses.routes import routes as courses
 from journey_curriculum.deps import open_deps
+from journey_curriculum.evidence_chains.routes import routes as chains
 from journey_curriculum.frameworks.patches import project_shipped_frameworks
 from journey_curriculum.frameworks.routes import routes as frameworks
 from journey_curriculum.hierarchy.jobs import order_years
@@ -31,7 +31,7 @@ from journey_curriculum.term_records.routes import routes as term_records
 from journey_curriculum.terms.routes import routes as terms
 from journey_runtime import Service
 from journey_runtime.read_models import published_state
-from journey_school.budgets import on_costs_incurred
+from journey_school.budgets.spending_limit import on_costs_incurred
 
 service = Service(
     "curriculum",

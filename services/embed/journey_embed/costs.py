@@ -1,7 +1,7 @@
 from journey_contracts.common_events import CostIncurred, Subject
 from journey_embed.deps import Deps
 from journey_runtime import Work
-from journey_school.budgets import record_cost
+from journey_school.budgets.spending_limit import record_cost
 
 
 def report_cost(work: Work[Deps], tokens: int, subject: Subject | None = None) -> None:

@@ -14,7 +14,7 @@ from journey_embed.search import routes as search
 from journey_embed.settings import EmbedSettings
 from journey_embed.texts import routes as texts
 from journey_runtime import Service
-from journey_school.budgets import on_costs_incurred
+from journey_school.budgets.spending_limit import on_costs_incurred
 
 service = Service(
     "embed",

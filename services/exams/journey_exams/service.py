@@ -25,7 +25,7 @@ from journey_exams.student_records.erasure_jobs import erase_student
 from journey_exams.student_records.store import EXPORT_QUERIES
 from journey_runtime import Service
 from journey_school.audit import audit_names_handler
-from journey_school.erasure import record_routes
+from journey_school.erasure.student_records import record_routes
 from journey_school.released_passages import on_passages_released
 
 service = Service(

@@ -7,11 +7,11 @@ from journey_contracts.outlines import CourseConceptChanged, OutlineChanged
 from journey_contracts.standard_terms import ConceptGrounded, ConceptRelated
 from journey_generation.batches import routes as batches
 from journey_generation.deps import open_deps
-from journey_generation.design import routes as design
-from journey_generation.design.handlers import on_concepts_changed, on_items_changed
-from journey_generation.design.proficiency import project_all
-from journey_generation.golden import routes as golden
-from journey_generation.golden.jobs import conclude_scoring, score_nightly
+from journey_generation.golden_set import routes as golden
+from journey_generation.golden_set.jobs import conclude_scoring, score_nightly
+from journey_generation.item_design import routes as design
+from journey_generation.item_design.handlers import on_concepts_changed, on_items_changed
+from journey_generation.item_design.proficiency import project_all
 from journey_generation.runs import routes as runs
 from journey_generation.runs.handlers import (
     STALLED_RUNS,
@@ -25,7 +25,7 @@ from journey_generation.workbench.jobs import take_turn
 from journey_generation.workflow.jobs import advance_run, forget_draft
 from journey_runtime import Service
 from journey_runtime.runtime import listen_for_watchers
-from journey_school.budgets import on_costs_incurred
+from journey_school.budgets.spending_limit import on_costs_incurred
 from journey_terminology.starter import starter_vocabulary
 
 service = Service(

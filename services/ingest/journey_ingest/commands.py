@@ -91,7 +91,7 @@ def replay(
     json
         Print JSON.
     """
-    from journey_ingest.replays import client
+    from journey_ingest.parser_replays import client
 
     scope = client.ReplayScope(course, document, every)
     replayed = client.replay(scope, operator, institution)

@@ -9,15 +9,15 @@ from journey_ingest.documents.routes import routes as document_routes
 from journey_ingest.documents.stalls import STALLED_DOCUMENTS
 from journey_ingest.documents.store import titles_of
 from journey_ingest.originals import open_originals
+from journey_ingest.parser_replays.jobs import STALLED_REPLAYS, replay_document
+from journey_ingest.parser_replays.routes import routes as replay_routes
 from journey_ingest.releases.routes import routes as release_routes
-from journey_ingest.replays.jobs import STALLED_REPLAYS, replay_document
-from journey_ingest.replays.routes import routes as replay_routes
 from journey_ingest.settings import IngestSettings
 from journey_ingest.submissions.handlers import on_document_submitted
 from journey_ingest.submissions.jobs import take_submission
 from journey_runtime import Service
 from journey_school.audit import audit_names_handler
-from journey_school.budgets import on_costs_incurred
+from journey_school.budgets.spending_limit import on_costs_incurred
 
 service = Service(
     "ingest",

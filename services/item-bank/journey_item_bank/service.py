@@ -25,7 +25,7 @@ from journey_item_bank.sources import handlers as sources
 from journey_item_bank.sources.jobs import check_sources
 from journey_runtime import Service
 from journey_school.audit import audit_names_handler
-from journey_school.budgets import on_costs_incurred
+from journey_school.budgets.spending_limit import on_costs_incurred
 from journey_terminology.starter import starter_vocabulary
 
 service = Service(

@@ -31,7 +31,7 @@ from journey_mastery.student_records.erasure_jobs import erase_student
 from journey_mastery.student_records.store import EXPORT_QUERIES, republish
 from journey_runtime import Service
 from journey_runtime.http import STAFF
-from journey_school.erasure import record_routes
+from journey_school.erasure.student_records import record_routes
 from journey_school.released_passages import on_passages_released
 
 _IMPORTS = [result_imports.RESULT_IMPORTS, outcome_import_routes.OUTCOME_IMPORTS]

@@ -6,7 +6,7 @@ from journey_contracts.students import StudentChanged
 from journey_notifications.jobs import Deliver
 from journey_notifications.schemas import URGENT, Notice
 from journey_runtime import Work
-from journey_school.erasure import obey_erasures
+from journey_school.erasure.student_records import obey_erasures
 
 
 async def on_notification_requested(request: NotificationRequested, work: Work) -> None:

@@ -17,7 +17,7 @@ from journey_notifications.schemas import Notice, Notification, Pace, pace_of
 from journey_runtime import Hopeless, Job, JobRun, Work
 from journey_runtime.failures.retries import until_next
 from journey_school.courses import current_course
-from journey_school.erasure import EraseStudent
+from journey_school.erasure.student_records import EraseStudent
 from journey_school.institutions import school_zone
 from journey_school.people import require_names
 

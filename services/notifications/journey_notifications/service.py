@@ -8,7 +8,7 @@ from journey_notifications.deps import Deps
 from journey_notifications.settings import NotificationsSettings
 from journey_runtime import Service
 from journey_runtime.runtime import listen_for_watchers
-from journey_school.erasure import record_routes
+from journey_school.erasure.student_records import record_routes
 
 service = Service(
     "notifications",

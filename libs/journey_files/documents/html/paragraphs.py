@@ -6,10 +6,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from journey_contracts.rich_text import shifted
+from journey_files.documents.adjacent_runs import as_seen, joined
 from journey_files.documents.html.computed_styles import WHITE, ComputedStyle
 from journey_files.documents.html.equations import delimited
 from journey_files.documents.model import Inline, Text, Unread
-from journey_files.documents.typed_signs import as_seen, joined
 from journey_files.text.symbols import as_drawn
 
 _SPACES = re.compile(r"[ \t\n\r\f]+")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from journey_files.documents.adjacent_runs import as_seen
 from journey_files.documents.model import Inline, Paragraph, Style, Text, has_content
 from journey_files.documents.office.equations import read_equation
 from journey_files.documents.office.markup import (
@@ -15,7 +16,6 @@ from journey_files.documents.office.markup import (
     name_of,
     whole_number,
 )
-from journey_files.documents.typed_signs import as_seen
 from journey_files.text.list_numbers import list_number
 from journey_files.text.symbols import as_drawn, is_monospace, private_as_drawn
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 
+from journey_files.documents.adjacent_runs import as_seen
 from journey_files.documents.model import (
     Block,
     Inline,
@@ -19,7 +20,6 @@ from journey_files.documents.model import (
 from journey_files.documents.office.equations import read_equation
 from journey_files.documents.office.markup import Element, M, W, attributes, children, name_of
 from journey_files.documents.office.package import OfficePackage
-from journey_files.documents.typed_signs import as_seen
 from journey_files.documents.word import runs
 from journey_files.documents.word.colours import Palette
 from journey_files.documents.word.drawings import LABELLED, Drawings

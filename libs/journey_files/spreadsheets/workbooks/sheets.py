@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from xlfmt import format_value
 
+from journey_files.documents.adjacent_runs import with_underlined_signs
 from journey_files.documents.model import (
     Inline,
     Picture,
@@ -19,7 +20,6 @@ from journey_files.documents.model import (
     UnreadableDocument,
     text_of,
 )
-from journey_files.documents.typed_signs import with_underlined_signs
 from journey_files.text.symbols import as_drawn, private_as_drawn, symbol_family
 
 MOST_CELLS = 5_000_000

@@ -8,7 +8,7 @@ from journey_accounts import credentials
 from journey_accounts.integrations import schemas, store
 from journey_accounts.integrations.store import KeyHolder
 from journey_accounts.restores import journal
-from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
+from journey_accounts.restores.withdrawn_right import Withdrawal, Withdrawn
 from journey_accounts.rules import ADMIN
 from journey_contracts.base import Name
 from journey_contracts.catalogue import EVENTS

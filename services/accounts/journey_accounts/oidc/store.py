@@ -3,7 +3,7 @@ from uuid import UUID
 from journey_accounts import credentials
 from journey_accounts.oidc.schemas import IdentityProvider
 from journey_accounts.restores import journal
-from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
+from journey_accounts.restores.withdrawn_right import Withdrawal, Withdrawn
 from journey_contracts.base import Model
 from journey_runtime import Work
 from journey_runtime.postgres import Connection, fetch_one

@@ -9,7 +9,7 @@ from journey_accounts.audit.former_names_store import FormerName, keep_replaced
 from journey_accounts.invitations import store as invitations
 from journey_accounts.people import store
 from journey_accounts.restores import journal
-from journey_accounts.restores.withdrawal import rights_withdrawn
+from journey_accounts.restores.withdrawn_right import rights_withdrawn
 from journey_accounts.sign_in import store as sign_ins
 from journey_contracts.base import next_version
 from journey_contracts.common_events import ActionAudited

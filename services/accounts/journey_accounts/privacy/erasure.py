@@ -8,7 +8,7 @@ from journey_accounts.audit.store import redact_student
 from journey_accounts.people import store as people
 from journey_accounts.privacy import store
 from journey_accounts.restores import journal
-from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
+from journey_accounts.restores.withdrawn_right import Withdrawal, Withdrawn
 from journey_contracts.base import next_version
 from journey_contracts.people import Person
 from journey_contracts.students import Erasure, StudentChanged, outside_mark

@@ -14,7 +14,7 @@ from journey_accounts.people.changes import save_people
 from journey_accounts.privacy.erasure import erase
 from journey_accounts.restores import journal, store
 from journey_accounts.restores.journal import WriteJournal
-from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
+from journey_accounts.restores.withdrawn_right import Withdrawal, Withdrawn
 from journey_accounts.sign_in import store as sign_ins
 from journey_contracts.base import PLATFORM
 from journey_contracts.common_events import NotificationKind, NotificationRequested

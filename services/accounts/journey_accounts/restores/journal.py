@@ -6,7 +6,7 @@ from pathlib import Path
 from uuid import UUID
 
 from journey_accounts.restores import store
-from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
+from journey_accounts.restores.withdrawn_right import Withdrawal, Withdrawn
 from journey_runtime import Job, Work
 from journey_runtime.filesystem import write_durably
 

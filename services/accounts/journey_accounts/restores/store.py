@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from journey_accounts.restores.withdrawal import Withdrawal
+from journey_accounts.restores.withdrawn_right import Withdrawal
 from journey_runtime import Work
 from journey_runtime.postgres import fetch_column
 

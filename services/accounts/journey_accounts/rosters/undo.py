@@ -10,7 +10,7 @@ from journey_accounts.enrolments.jobs import watch_ends_of_terms
 from journey_accounts.people import store as people
 from journey_accounts.people.changes import save_people, student_event
 from journey_accounts.restores import journal
-from journey_accounts.restores.withdrawal import rights_withdrawn
+from journey_accounts.restores.withdrawn_right import rights_withdrawn
 from journey_accounts.rosters import store
 from journey_accounts.rosters.revert import CannotUndo, require_as_imported, reverted
 from journey_accounts.sign_in import store as sign_ins

@@ -6,7 +6,7 @@ from uuid import UUID, uuid4
 from journey_accounts import credentials
 from journey_accounts.deps import Deps
 from journey_accounts.restores import journal
-from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
+from journey_accounts.restores.withdrawn_right import Withdrawal, Withdrawn
 from journey_accounts.rules import MEMBER
 from journey_accounts.sign_in import store
 from journey_accounts.sign_in.schemas import IssuedMcpKey, McpKey, McpKeySignIn, NewMcpKey, Token

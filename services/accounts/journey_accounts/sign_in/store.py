@@ -6,7 +6,7 @@ from typing import Literal
 from uuid import UUID
 
 from journey_accounts.restores import journal
-from journey_accounts.restores.withdrawal import Withdrawal, Withdrawn
+from journey_accounts.restores.withdrawn_right import Withdrawal, Withdrawn
 from journey_accounts.sign_in.schemas import McpKey
 from journey_contracts.base import Model
 from journey_contracts.people import Person

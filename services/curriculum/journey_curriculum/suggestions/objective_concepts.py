@@ -7,7 +7,7 @@ from journey_contracts.base import BUILTIN
 from journey_curriculum.plans.records import SloTag, changed
 from journey_curriculum.teaching.schemas import KnownConcept
 from journey_school.vectors import Embed, as_confidence, top_indexes
-from journey_terminology.contrasts import opposites
+from journey_terminology.name_conflicts import opposites
 from journey_terminology.objectives import ConceptNames, topic_of
 
 _NAMED = 0.9

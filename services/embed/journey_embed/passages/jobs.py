@@ -5,7 +5,7 @@ from journey_embed.costs import report_cost
 from journey_embed.deps import Deps
 from journey_embed.passages import store
 from journey_runtime import Job, JobRun, Runtime
-from journey_school.budgets import require_budget
+from journey_school.budgets.spending_limit import require_budget
 
 # One job embeds this many and queues the next, so other schools get their turn in between.
 _PASSAGES_PER_JOB = 32

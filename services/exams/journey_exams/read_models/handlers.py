@@ -2,7 +2,7 @@ from journey_contracts.items import ItemChanged
 from journey_contracts.students import StudentChanged
 from journey_exams.read_models import store
 from journey_runtime import Work
-from journey_school.erasure import obey_erasures
+from journey_school.erasure.student_records import obey_erasures
 
 
 async def on_students_changed(changes: list[StudentChanged], work: Work) -> None:

@@ -1,8 +1,8 @@
 from journey_exams.exams import store as exam_store
 from journey_exams.student_records import store
 from journey_runtime import JobRun
-from journey_school.erasure import EraseStudent
 from journey_school.erasure.store import forget_replies
+from journey_school.erasure.student_records import EraseStudent
 
 
 async def erase_student(job: EraseStudent, run: JobRun) -> None:

@@ -20,7 +20,7 @@ from journey_extract.chunk_graph.textbook.book import Book, Slice
 from journey_extract.concepts.link_store import links_of_document
 from journey_extract.concepts.links import PassageLink
 from journey_extract.deps import Deps
-from journey_extract.hooks import ConceptChange, FeatureHooks, Findings
+from journey_extract.document_hooks import ConceptChange, FeatureHooks, Findings
 from journey_extract.reading import store as documents
 from journey_extract.reading.store import CopiedDocument
 from journey_llm.metering import MeteredLlm

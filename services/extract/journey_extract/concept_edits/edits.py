@@ -9,11 +9,11 @@ from journey_extract.concepts import concept_store, link_store, publish
 from journey_extract.concepts.concept import Concept, Stated
 from journey_extract.concepts.concept_ids import concept_id
 from journey_extract.deps import Deps
-from journey_extract.hooks import ConceptChange
+from journey_extract.document_hooks import ConceptChange
 from journey_extract.reading.proposal import ConceptName, Proposal
 from journey_llm.quotes import find_quote
 from journey_runtime import Problem, Work, found, not_found
-from journey_terminology.contrasts import opposites
+from journey_terminology.name_conflicts import opposites
 from journey_terminology.names import fold, has_name
 from journey_text.sentences import sentences
 

@@ -9,9 +9,9 @@ from journey_extract.concepts.concept import Concept, Stated
 from journey_extract.concepts.listing_store import details, visible_concept
 from journey_extract.concepts.schemas import ConceptDetails
 from journey_extract.deps import Deps
-from journey_extract.features import follow
-from journey_extract.hooks import ConceptChange
+from journey_extract.document_hooks import ConceptChange
 from journey_extract.reading.proposal import ConceptName, RelationType
+from journey_extract.registered_hooks import follow
 from journey_runtime import Work, not_found
 from journey_runtime.http import (
     STAFF,

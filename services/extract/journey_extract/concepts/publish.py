@@ -17,7 +17,7 @@ from journey_extract.concepts.patches import concept_patch, links_patch
 from journey_extract.concepts.review_tasks import link_tasks
 from journey_extract.concepts.usmle_tags import tag_edges, tag_tasks
 from journey_extract.deps import Deps
-from journey_extract.hooks import ConceptChange
+from journey_extract.document_hooks import ConceptChange
 from journey_runtime import Work
 from journey_runtime.read_models import publish_changed, published_store, publishing
 from journey_school.review_tasks import restate_tasks

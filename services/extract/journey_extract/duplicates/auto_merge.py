@@ -17,8 +17,8 @@ from journey_extract.duplicates import store
 from journey_extract.duplicates.same_concept import Sameness, by_cosine, by_synonym, survivor_first
 from journey_extract.duplicates.similarity import near_names, not_compared
 from journey_extract.duplicates.store import IdentityDoubt
-from journey_extract.features import follow
 from journey_extract.reading.store import CopiedDocument
+from journey_extract.registered_hooks import follow
 from journey_runtime import JobRun, Problem, Work
 from journey_terminology.names import fold
 

@@ -6,11 +6,11 @@ from journey_contracts.documents import Chunk
 from journey_contracts.reviews import SAME_CONCEPT
 from journey_extract.concepts.links import group_links
 from journey_extract.deps import Deps
+from journey_extract.document_hooks import ConceptChange, FeatureHooks, Findings
 from journey_extract.duplicates import review_tasks, store
 from journey_extract.duplicates.same_concept import without_its_name
 from journey_extract.duplicates.similarity import cosines, not_compared
 from journey_extract.duplicates.store import IdentityDoubt
-from journey_extract.hooks import ConceptChange, FeatureHooks, Findings
 from journey_extract.reading.store import CopiedDocument
 from journey_runtime import JobRun, Problem, Work
 

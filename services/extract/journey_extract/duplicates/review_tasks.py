@@ -7,10 +7,10 @@ from journey_contracts.reviews import SAME_CONCEPT, Evidence, TaskDecided, TaskS
 from journey_extract.concepts import concept_store, link_store, publish
 from journey_extract.concepts.links import PassageLink
 from journey_extract.deps import Deps
+from journey_extract.document_hooks import ConceptChange
 from journey_extract.duplicates import store
 from journey_extract.duplicates.same_concept import survivor_first
 from journey_extract.duplicates.store import IdentityDoubt
-from journey_extract.hooks import ConceptChange
 from journey_extract.reading.proposal import ConceptName
 from journey_runtime import Work
 from journey_school.review_tasks import restate_tasks

@@ -9,7 +9,7 @@ from itertools import product
 from journey_contracts.concepts import ConceptType
 from journey_extract.concepts.concept import Concept
 from journey_extract.concepts.links import PassageLink
-from journey_terminology.contrasts import contrast, reworded
+from journey_terminology.name_conflicts import contrast, reworded
 
 
 class Sameness(Enum):

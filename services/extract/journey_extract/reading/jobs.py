@@ -7,11 +7,11 @@ from uuid import UUID
 from journey_contracts.common_events import Progress, Subject
 from journey_extract.concepts import link_store, publish
 from journey_extract.deps import Deps
+from journey_extract.document_hooks import Findings
 from journey_extract.duplicates.auto_merge import merge_duplicates
-from journey_extract.features import FEATURES
-from journey_extract.hooks import Findings
 from journey_extract.reading import store
 from journey_extract.reading.llm.prompt import CourseContext
+from journey_extract.registered_hooks import FEATURES
 from journey_llm.metering import MeteredLlm
 from journey_runtime import Job, JobRun, Work
 from journey_school.outlines import current_outline

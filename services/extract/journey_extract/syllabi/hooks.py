@@ -14,7 +14,7 @@ from journey_contracts.syllabi import (
     SyllabusRead,
     SyllabusType,
 )
-from journey_extract.hooks import FeatureHooks, Findings
+from journey_extract.document_hooks import FeatureHooks, Findings
 from journey_extract.reading import store as documents
 from journey_extract.reading.store import CopiedDocument
 from journey_extract.syllabi import store

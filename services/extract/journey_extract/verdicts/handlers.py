@@ -14,8 +14,8 @@ from journey_extract.concepts import link_store, publish
 from journey_extract.concepts.links import group_links
 from journey_extract.concepts.usmle_tags import USMLE_TAGS
 from journey_extract.deps import Deps
-from journey_extract.features import FEATURES, follow
-from journey_extract.hooks import ConceptChange, Decide
+from journey_extract.document_hooks import ConceptChange, Decide
+from journey_extract.registered_hooks import FEATURES, follow
 from journey_extract.verdicts.store import save_verdicts, standing_sequences
 from journey_runtime import Work
 

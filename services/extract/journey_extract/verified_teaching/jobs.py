@@ -2,10 +2,10 @@
 
 from more_itertools import chunked
 
+from journey_extract.concept_structure.jobs import publish_prerequisites
 from journey_extract.concepts import concept_store, publish
 from journey_extract.concepts.link_store import lock_register
 from journey_extract.deps import Deps
-from journey_extract.structure.jobs import publish_prerequisites
 from journey_runtime import Job, JobRun
 
 # Few enough that people's edits do not wait long for the register's lock.

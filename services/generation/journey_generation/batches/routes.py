@@ -11,7 +11,7 @@ from journey_generation.batches.schemas import (
     Template,
 )
 from journey_generation.deps import Deps
-from journey_generation.design.store import require_shell
+from journey_generation.item_design.store import require_shell
 from journey_generation.parameters import Parameters
 from journey_generation.runs.actions import require_control
 from journey_generation.runs.store import lock_thread

@@ -7,7 +7,7 @@ from journey_contracts.items import Edit
 from journey_contracts.roles import Role
 from journey_generation.batches import store as batches
 from journey_generation.batches.schemas import BatchStatus
-from journey_generation.design.store import require_shell
+from journey_generation.item_design.store import require_shell
 from journey_generation.parameters import Checkpoint
 from journey_generation.runs import lifecycle
 from journey_generation.runs.run import CONFIRMATION, RunStatus, Step, StoredRun

@@ -9,7 +9,7 @@ from journey_contracts.calls.item_bank import (
     ItemCourseRequest,
     ItemsRequest,
 )
-from journey_generation.design.store import require_shell
+from journey_generation.item_design.store import require_shell
 from journey_generation.runs import lifecycle, schemas, store
 from journey_generation.runs.actions import act, confirm_passages, require_control
 from journey_generation.runs.run import Revision, RunStatus, Specification, StoredRun

@@ -12,7 +12,7 @@ from journey_contracts.formatting import counted
 from journey_contracts.items import Edit
 from journey_generation.batches import lifecycle as batches
 from journey_generation.deps import Deps
-from journey_generation.design.store import enabled_shells, require_shell
+from journey_generation.item_design.store import enabled_shells, require_shell
 from journey_generation.parameters import BatchScope, Parameters
 from journey_generation.runs import lifecycle as runs
 from journey_generation.runs.run import Revision

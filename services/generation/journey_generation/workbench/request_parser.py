@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from journey_contracts.base import Model
 from journey_contracts.common_events import Subject
 from journey_contracts.items import Difficulty, ItemUse
-from journey_generation.design.shells import Shells
+from journey_generation.item_design.task_shells import Shells
 from journey_generation.parameters import BatchScope, Parameters
 from journey_generation.writers.prompt_runner import prompt_text
 from journey_llm.client import LlmClient

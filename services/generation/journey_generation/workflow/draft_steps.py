@@ -16,7 +16,7 @@ from journey_contracts.items import Option, Provenance
 from journey_generation.batches.lifecycle import outline_and_coverage
 from journey_generation.batches.planning import neediest_objective
 from journey_generation.context.graph_context import load_graph_context
-from journey_generation.design.store import school_shells
+from journey_generation.item_design.store import school_shells
 from journey_generation.parameters import Checkpoint
 from journey_generation.runs import store
 from journey_generation.runs.run import CONFIRMATION, Pause, RunState, Step, StoredRun

@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from journey_contracts.base import BUILTIN
 from journey_contracts.concepts import VerifiedTeaching
 from journey_contracts.items import Argument, ItemContent, Option, Profile
+from journey_generation.builtin_drafter.drafter import SHELLS, RecallRequest, draft_recall
 from journey_generation.context.graph_context import GraphContext
 from journey_generation.context.token_budget import neighbour
-from journey_generation.design.shells import Shells
-from journey_generation.recall.drafter import SHELLS, RecallRequest, draft_recall
+from journey_generation.item_design.task_shells import Shells
 from journey_generation.runs.run import Context, Declined, Draft, Plan, StoredRun
 from journey_items.tagging import profile_by_wording
 from journey_llm.requests import Listener

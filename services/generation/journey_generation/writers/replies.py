@@ -6,7 +6,7 @@ from typing import Literal
 from journey_contracts.base import Model
 from journey_contracts.concepts import VerifiedPassage
 from journey_contracts.items import LETTERS, Argument, Option, Source
-from journey_generation.design.shells import MISCONCEPTIONS
+from journey_generation.item_design.task_shells import MISCONCEPTIONS
 from journey_generation.runs.run import Belief
 from journey_generation.writers.prompt_runner import UnusableReply
 from journey_llm.quotes import find_quote

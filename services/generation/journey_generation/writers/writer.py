@@ -4,7 +4,7 @@ from typing import Protocol
 from journey_contracts.concepts import VerifiedTeaching
 from journey_contracts.items import Argument, Option, Profile
 from journey_generation.context.graph_context import GraphContext
-from journey_generation.design.shells import Shells
+from journey_generation.item_design.task_shells import Shells
 from journey_generation.runs.run import Context, Draft, StoredRun
 from journey_llm.requests import Listener
 

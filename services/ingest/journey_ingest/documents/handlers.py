@@ -1,6 +1,6 @@
 from journey_contracts.common_events import ProgressReported
 from journey_ingest.documents import lifecycle, store
-from journey_ingest.replays.jobs import REPLAY, on_turn_reported
+from journey_ingest.parser_replays.jobs import REPLAY, on_turn_reported
 from journey_runtime import Work
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from journey_terminology.contrasts import contrast
+from journey_terminology.name_conflicts import contrast
 from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose.abbreviations import defined_abbreviations
 from journey_terminology.vocabulary_store import Vocabulary

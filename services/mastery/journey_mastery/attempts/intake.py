@@ -13,7 +13,7 @@ from journey_mastery.attempts.outside_id_store import erased_until, find_or_add_
 from journey_mastery.attempts.outside_ids import Alias, item_alias, our_id, version_in
 from journey_mastery.attempts.revisions import AttemptRevision, digest_of
 from journey_mastery.deps import Deps
-from journey_mastery.follow_up_store import lock_attempts
+from journey_mastery.job_queue_store import lock_attempts
 from journey_runtime import Work
 
 # The name of our own exams service, as a sender and as a system of student ids.

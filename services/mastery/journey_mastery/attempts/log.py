@@ -12,7 +12,7 @@ from journey_mastery.attempts.revisions import AttemptRevision, latest_revisions
 from journey_mastery.attempts.scoring import UnscoredAttempt
 from journey_mastery.deps import Deps
 from journey_mastery.estimates.updates import advance_learners
-from journey_mastery.follow_up_store import (
+from journey_mastery.job_queue_store import (
     queue_alert_reassessment,
     queue_item_analysis,
     queue_replay,

@@ -17,7 +17,7 @@ from journey_mastery.attempts.revisions import AttemptRevision
 from journey_mastery.attempts.schemas import OutsideId
 from journey_mastery.attempts.store import COUNTED
 from journey_mastery.deps import Deps
-from journey_mastery.follow_up_store import queue_after_scores_change
+from journey_mastery.job_queue_store import queue_after_scores_change
 from journey_mastery.student_records.store import publish_who_has_records
 from journey_runtime import Work
 from journey_runtime.auth.tokens import Caller

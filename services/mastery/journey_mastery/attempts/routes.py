@@ -14,7 +14,7 @@ from journey_mastery.attempts.schemas import CountedAttempt, Links, OutsideId
 from journey_mastery.attempts.scoring import in_courses
 from journey_mastery.attempts.store import counted_attempts
 from journey_mastery.deps import Deps
-from journey_mastery.follow_up_store import lock_attempts
+from journey_mastery.job_queue_store import lock_attempts
 from journey_runtime import Problem, Work, not_found
 from journey_runtime.http import (
     MENTOR,

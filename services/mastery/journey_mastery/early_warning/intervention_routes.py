@@ -14,7 +14,7 @@ from journey_mastery.access import courses_of
 from journey_mastery.attempts.scoring import ScoredAttempt, in_courses
 from journey_mastery.attempts.store import counted_attempts
 from journey_mastery.early_warning import schemas, store
-from journey_mastery.follow_up_store import lock_attempts
+from journey_mastery.job_queue_store import lock_attempts
 from journey_mastery.read_models.store import find_student
 from journey_runtime import Problem, Work, forbidden, found, not_found
 from journey_runtime.http import MENTOR, Context, IdempotentContext, Page, Paging, Routes

@@ -18,7 +18,7 @@ from journey_mastery.early_warning.store import Milestone, RiskAssessment
 from journey_mastery.estimates.estimate import assessed_in
 from journey_mastery.estimates.root_causes import root_causes
 from journey_mastery.estimates.store import estimates_of
-from journey_mastery.follow_up_store import Forecast, ReassessAlerts
+from journey_mastery.job_queue_store import Forecast, ReassessAlerts
 from journey_mastery.read_models.store import (
     concepts_tested,
     courses_with_items,

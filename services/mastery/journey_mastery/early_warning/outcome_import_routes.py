@@ -18,7 +18,7 @@ from journey_files.spreadsheets.tables import Column, Layout, Table
 from journey_mastery.deps import Deps
 from journey_mastery.early_warning import store
 from journey_mastery.early_warning.store import CourseOutcome
-from journey_mastery.follow_up_store import Forecast, lock_attempts
+from journey_mastery.job_queue_store import Forecast, lock_attempts
 from journey_mastery.result_imports.roster import STUDENT, CourseRoster, RosterSystem
 from journey_runtime import Work
 from journey_runtime.http import ADMIN, IdempotentContext, Routes

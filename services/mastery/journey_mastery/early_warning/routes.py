@@ -4,7 +4,7 @@ from uuid import UUID
 from journey_mastery.access import courses_of
 from journey_mastery.early_warning import store
 from journey_mastery.early_warning.schemas import Alert, ExamDates, StoredExamDates, WarningModel
-from journey_mastery.follow_up_store import Forecast
+from journey_mastery.job_queue_store import Forecast
 from journey_runtime import Work, found
 from journey_runtime.http import (
     ADMIN,

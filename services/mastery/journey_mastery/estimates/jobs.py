@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from journey_contracts.graph import Patch
-from journey_mastery import follow_up_store
+from journey_mastery import job_queue_store
 from journey_mastery.attempts.scoring import by_student
 from journey_mastery.deps import Deps
 from journey_mastery.estimates import store
@@ -16,9 +16,9 @@ _LONGEST_REPLAY_WAIT = timedelta(seconds=0.5)
 _SHORTEST_PROJECTION_WAIT = timedelta(seconds=0.2)
 
 
-async def replay_learners(job: follow_up_store.ReplayLearners, run: JobRun[Deps]) -> None:
+async def replay_learners(job: job_queue_store.ReplayLearners, run: JobRun[Deps]) -> None:
     async with run.finish() as work:
-        await follow_up_store.lock_attempts(work)
+        await job_queue_store.lock_attempts(work)
         if students := await store.due_for_replay(work):
             await replay_now(work, students)
         if (left := await store.time_to_next_replay(work)) is not None:
@@ -27,15 +27,15 @@ async def replay_learners(job: follow_up_store.ReplayLearners, run: JobRun[Deps]
             await work.queue_unless_waiting(job, delay=delay)
 
 
-async def project_learners(job: follow_up_store.ProjectLearners, run: JobRun[Deps]) -> None:
+async def project_learners(job: job_queue_store.ProjectLearners, run: JobRun[Deps]) -> None:
     async with run.finish() as work:
-        await follow_up_store.lock_attempts(work)
+        await job_queue_store.lock_attempts(work)
         if due := await store.take_due_for_projection(work):
             patches = [*await _mastery_patches(work, due), *await _attempt_patches(work, due)]
             await work.project_changed(patches, bulk=True)
         if (left := await store.time_to_next_projection(work)) is not None:
             is_behind = left < -_SHORTEST_PROJECTION_WAIT
-            delay = min(max(left, _SHORTEST_PROJECTION_WAIT), follow_up_store.settling_time(work))
+            delay = min(max(left, _SHORTEST_PROJECTION_WAIT), job_queue_store.settling_time(work))
             await work.queue_unless_waiting(job, delay=timedelta() if is_behind else delay)
 
 

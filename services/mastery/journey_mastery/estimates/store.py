@@ -9,7 +9,7 @@ from journey_mastery.attempts.store import attempts_where
 from journey_mastery.deps import Deps
 from journey_mastery.estimates.estimate import MasteryEstimate
 from journey_mastery.estimates.schemas import CohortStudent, PracticeOffer
-from journey_mastery.follow_up_store import ProjectLearners, settling_time
+from journey_mastery.job_queue_store import ProjectLearners, settling_time
 from journey_runtime import Work
 from journey_runtime.http import Window
 from journey_runtime.postgres import WhereClause, fetch_all, fetch_column

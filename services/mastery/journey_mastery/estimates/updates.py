@@ -11,7 +11,7 @@ from journey_mastery.deps import Deps
 from journey_mastery.estimates import store
 from journey_mastery.estimates.estimate import MasteryEstimate, estimates_after
 from journey_mastery.estimates.store import LearnerState
-from journey_mastery.follow_up_store import queue_replay
+from journey_mastery.job_queue_store import queue_replay
 from journey_mastery.knowledge_tracing.store import tracer_for
 from journey_runtime import Work
 

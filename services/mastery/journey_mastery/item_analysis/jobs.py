@@ -8,12 +8,12 @@ import numpy
 from journey_mastery.attempts.scoring import ScoredAttempt
 from journey_mastery.attempts.store import counted_attempts
 from journey_mastery.deps import Deps
-from journey_mastery.follow_up_store import AnalyseExams, lock_attempts, settling_time
 from journey_mastery.item_analysis import store
 from journey_mastery.item_analysis.figures import FEWEST_RESPONSES
 from journey_mastery.item_analysis.irt import calibrate
 from journey_mastery.item_analysis.review_tasks import PRIORITIES, review_task
 from journey_mastery.item_analysis.score_matrix import item_statistics, score_matrix
+from journey_mastery.job_queue_store import AnalyseExams, lock_attempts, settling_time
 from journey_mastery.read_models.store import exams_by_id, item_histories
 from journey_runtime import JobRun
 from journey_school.review_tasks import restate_tasks

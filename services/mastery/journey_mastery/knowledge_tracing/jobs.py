@@ -11,8 +11,8 @@ from journey_mastery.attempts.scoring import Interned, observations_of
 from journey_mastery.attempts.store import released_attempts
 from journey_mastery.deps import Deps
 from journey_mastery.estimates.store import all_learners
-from journey_mastery.follow_up_store import Forecast, Urgency, lock_attempts, queue_replay
 from journey_mastery.item_analysis.jobs import calibrate_course
+from journey_mastery.job_queue_store import Forecast, Urgency, lock_attempts, queue_replay
 from journey_mastery.knowledge_tracing import store
 from journey_mastery.knowledge_tracing.models import FITTERS
 from journey_mastery.knowledge_tracing.tracer import ModelName, Observation

@@ -5,7 +5,7 @@ from journey_contracts.items import ItemChanged
 from journey_contracts.students import StudentChanged
 from journey_mastery.attempts.outside_id_store import aliases_of_targets, resolve_aliases
 from journey_mastery.deps import Deps
-from journey_mastery.follow_up_store import (
+from journey_mastery.job_queue_store import (
     lock_attempts,
     queue_after_scores_change,
     queue_alert_reassessment,
@@ -16,7 +16,7 @@ from journey_mastery.student_records.store import publish_who_has_records
 from journey_runtime import Work
 from journey_runtime.failures.retries import until_next
 from journey_runtime.work import StartNight
-from journey_school.erasure import obey_erasures
+from journey_school.erasure.student_records import obey_erasures
 
 
 async def on_students_changed(changes: list[StudentChanged], work: Work[Deps]) -> None:

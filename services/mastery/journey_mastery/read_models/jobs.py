@@ -1,4 +1,4 @@
-from journey_mastery import follow_up_store
+from journey_mastery import job_queue_store
 from journey_mastery.deps import Deps
 from journey_mastery.estimates.store import all_learners
 from journey_mastery.read_models import store
@@ -11,11 +11,11 @@ class RebuildItems(Job):
 
 async def rebuild_items(job: RebuildItems, run: JobRun[Deps]) -> None:
     async with run.finish() as work:
-        await follow_up_store.lock_attempts(work)
+        await job_queue_store.lock_attempts(work)
         if items := await store.items_to_rebuild(work):
             await store.refresh_items(work, items)
             work.queue(job)
             return
-        students = dict.fromkeys(await all_learners(work), follow_up_store.EVER_SINCE)
-        await follow_up_store.queue_replay(work, students, follow_up_store.Urgency.REFITTED)
-        await follow_up_store.queue_item_analysis(work, await store.exam_ids(work))
+        students = dict.fromkeys(await all_learners(work), job_queue_store.EVER_SINCE)
+        await job_queue_store.queue_replay(work, students, job_queue_store.Urgency.REFITTED)
+        await job_queue_store.queue_item_analysis(work, await store.exam_ids(work))

@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from journey_contracts.items import LETTERS
-from journey_mastery import follow_up_store
+from journey_mastery import job_queue_store
 from journey_mastery.access import visible_item
 from journey_mastery.attempts.store import counted_attempts, keys_of_exams
 from journey_mastery.deps import Deps
@@ -29,7 +29,7 @@ async def rescore_question(
 ) -> None:
     """Marks an exam from elsewhere again. Its analysis, mastery and alerts follow."""
     async with ctx.work() as work:
-        await follow_up_store.lock_attempts(work)
+        await job_queue_store.lock_attempts(work)
         facts = await visible_item(work, ctx, item)
         attempts = await counted_attempts(work, exam=exam, item=item)
         answers = [attempt for attempt in attempts if attempt.version.number == body.item_version]
@@ -53,9 +53,9 @@ async def rescore_question(
             return
         await store.set_rescoring(work, exam, item, body.item_version, body.key)
         since = {answer.student: answer.at.date() for answer in reversed(answers)}
-        await follow_up_store.queue_replay(work, since)
-        await follow_up_store.queue_item_analysis(work, [exam])
-        await follow_up_store.queue_alert_reassessment(work, since)
+        await job_queue_store.queue_replay(work, since)
+        await job_queue_store.queue_item_analysis(work, [exam])
+        await job_queue_store.queue_alert_reassessment(work, since)
         marked = f"with the key {body.key}" if body.key else "as it first was"
         detail = f"One question is now marked {marked}"
         work.audit("exam.rescored", exam, stored.title, course=facts.course, detail=detail)

@@ -20,7 +20,7 @@ from journey_mastery.attempts.outside_id_store import find_aliases, find_or_add_
 from journey_mastery.attempts.outside_ids import Alias, StoredAlias, item_alias, our_id, version_in
 from journey_mastery.attempts.revisions import AttemptRevision, digest_of
 from journey_mastery.deps import Deps
-from journey_mastery.follow_up_store import lock_attempts
+from journey_mastery.job_queue_store import lock_attempts
 from journey_mastery.result_files.columns import question_in
 from journey_mastery.result_imports import question_matching, store
 from journey_mastery.result_imports.change_report import (

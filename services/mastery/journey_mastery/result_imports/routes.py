@@ -13,7 +13,7 @@ from journey_files.imports.table_import import LARGEST_FORM, TableForm
 from journey_files.imports.undo import ImportKind
 from journey_files.spreadsheets.tables import Table
 from journey_mastery.deps import Deps
-from journey_mastery.follow_up_store import lock_attempts
+from journey_mastery.job_queue_store import lock_attempts
 from journey_mastery.result_imports.change_report import RESULTS
 from journey_mastery.result_imports.exams_in_file import RowDefaults
 from journey_mastery.result_imports.file_reader import LAYOUT

@@ -1,10 +1,10 @@
 from journey_contracts.graph import Patch
 from journey_mastery.deps import Deps
-from journey_mastery.follow_up_store import lock_attempts, queue_item_analysis
+from journey_mastery.job_queue_store import lock_attempts, queue_item_analysis
 from journey_mastery.student_records import store
 from journey_runtime import JobRun
-from journey_school.erasure import EraseStudent
 from journey_school.erasure.store import forget_replies
+from journey_school.erasure.student_records import EraseStudent
 
 
 async def erase_student(job: EraseStudent, run: JobRun[Deps]) -> None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from journey_extract.reading.builtin.relations.ends import EndRole, RelationEnd
+from journey_extract.reading.builtin.relations.related_concepts import EndRole, RelationEnd
 from journey_extract.reading.proposal import RelationType
 
 

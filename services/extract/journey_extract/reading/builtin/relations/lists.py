@@ -2,7 +2,11 @@
 
 import re
 
-from journey_extract.reading.builtin.relations.ends import EndFinder, EndRole, RelationEnd
+from journey_extract.reading.builtin.relations.related_concepts import (
+    EndFinder,
+    EndRole,
+    RelationEnd,
+)
 from journey_terminology.prose import english
 
 _BRACKETS = re.compile(r" \([^()]*\)| \[[^\[\]]*\]")

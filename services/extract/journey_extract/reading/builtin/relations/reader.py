@@ -11,8 +11,12 @@ from itertools import groupby
 from journey_contracts.documents import Chunk
 from journey_extract.reading.builtin.relations import slides
 from journey_extract.reading.builtin.relations.cues import RelationClaim
-from journey_extract.reading.builtin.relations.ends import EndFinder, EndRole, RelationEnd
 from journey_extract.reading.builtin.relations.lists import without_brackets
+from journey_extract.reading.builtin.relations.related_concepts import (
+    EndFinder,
+    EndRole,
+    RelationEnd,
+)
 from journey_extract.reading.builtin.relations.sentences import SentenceRelations
 from journey_extract.reading.proposal import Proposal, ProposedRelation, RelationType
 from journey_terminology.prose.english import is_everyday

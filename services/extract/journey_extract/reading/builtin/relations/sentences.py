@@ -5,8 +5,12 @@ from collections.abc import Iterator
 
 from journey_extract.reading.builtin.relations import cues
 from journey_extract.reading.builtin.relations.cues import RelationClaim, RelationCue
-from journey_extract.reading.builtin.relations.ends import EndFinder, EndRole, RelationEnd
 from journey_extract.reading.builtin.relations.lists import leading_list, whole_list
+from journey_extract.reading.builtin.relations.related_concepts import (
+    EndFinder,
+    EndRole,
+    RelationEnd,
+)
 from journey_terminology.prose import english
 
 _CLAUSE_BREAK = re.compile(r";\s|,\s(?:whereas|while)\s|,?\sbecause\s(?!of\b)")

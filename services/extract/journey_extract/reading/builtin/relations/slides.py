@@ -5,8 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from journey_extract.reading.builtin.relations import cues, lists
 from journey_extract.reading.builtin.relations.cues import RelationClaim
-from journey_extract.reading.builtin.relations.ends import EndFinder, EndRole, RelationEnd
 from journey_extract.reading.builtin.relations.lists import without_brackets
+from journey_extract.reading.builtin.relations.related_concepts import (
+    EndFinder,
+    EndRole,
+    RelationEnd,
+)
 from journey_extract.reading.builtin.relations.sentences import SentenceRelations, mechanism_targets
 from journey_extract.reading.proposal import RelationType
 from journey_terminology.prose.fragments import TITLE_NUMBER, is_facet
