@@ -8,7 +8,7 @@ from journey_runtime.settings import HttpUrl, SettingsGroup
 
 class LlmSettings(SettingsGroup):
     anthropic_api_key: SecretStr | None = None
-    """With a key, Claude does the work. Without one, the built-in provider does."""
+    """Your API key for Claude. Without it, the service uses its built-in rules instead."""
     anthropic_base_url: HttpUrl = "https://api.anthropic.com"
     """Anthropic's address, without /v1."""
     anthropic_prices: Json[dict[str, Price]] = Field(default_factory=dict)

@@ -99,7 +99,7 @@ class Settings(KafkaSettings):
     instance: str | None = None
     """A unique name for this replica. With it, a restart rejoins Kafka in one second, not ten."""
     job_slots: int = Field(default=5, ge=1, le=100)
-    """Jobs that a replica runs at once. One extra slot serves a school with no job running."""
+    """Jobs that a replica runs at once. If all are busy, a school with none may start one more."""
     stalled_seconds: float = Field(default=600, gt=0)
     """Seconds without progress after which a document, drafting run or decision is restarted."""
     otlp_endpoint: HttpUrl | None = None

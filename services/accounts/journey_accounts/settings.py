@@ -12,7 +12,7 @@ class AccountsSettings(Settings, MailSettings):
     secret_digests: Json[dict[str, str]]
     """The SHA-256 of each service's secret, and of the operator's, as a JSON object by name."""
     token_seconds: int = Field(default=300, ge=1, le=3600)
-    """How long a token lasts. A token ends at once if its holder loses a right."""
+    """How long a token lasts. It ends early if its holder loses a permission."""
     refresh_days: float = Field(default=14, gt=0)
     """How long a sign-in lasts."""
     password_memory_mb: int = Field(default=64, ge=1, le=4096)
@@ -20,6 +20,6 @@ class AccountsSettings(Settings, MailSettings):
     private_issuers: Annotated[tuple[HttpUrl, ...], CommaSeparated] = ()
     """Origins of OIDC providers that may be plain HTTP or on a private network."""
     withdrawals: Folder | None = None
-    """The folder for the journal of erasures and withdrawn rights. A restore replays it."""
+    """The folder that records erasures and removed permissions, so that a restore repeats them."""
     tries_per_client: int = Field(default=300, ge=1)
     """Failed sign-ins, and requests for mail, that one network address may make in 15 minutes."""

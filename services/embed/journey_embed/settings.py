@@ -7,7 +7,7 @@ _LIST_PRICES = {"voyage-4-large": 0.12, "voyage-4": 0.06, "voyage-4-lite": 0.02}
 
 class EmbedSettings(Settings):
     voyage_api_key: SecretStr | None = None
-    """With a key, Voyage embeds. Without one, MiniLM does, on this machine."""
+    """Your API key for Voyage. Without it, embeddings come from the local model MiniLM."""
     voyage_model: str = "voyage-4"
     """Any Voyage model that offers 1,024 dimensions."""
     voyage_base_url: HttpUrl | None = None
@@ -19,7 +19,7 @@ class EmbedSettings(Settings):
     similar_question_cosine: float = Field(default=0.85, gt=0, le=1)
     """A question at least this similar to an earlier question of its course is flagged."""
     same_question_cosine: float = Field(default=0.95, gt=0, le=1)
-    """Two questions with the same key and at least this similarity are duplicates."""
+    """Two questions are duplicates if they have the same answer and at least this similarity."""
 
     def dollars(self, tokens: int) -> float | None:
         price = (_LIST_PRICES | self.voyage_prices).get(self.voyage_model)

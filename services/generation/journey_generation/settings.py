@@ -9,7 +9,7 @@ class GenerationSettings(Settings, LlmSettings, Neo4jSettings):
     tagging_model: str = "claude-haiku-5-5"
     """The Claude model that plans and tags items."""
     writing_model: str = "claude-sonnet-5-6"
-    """The Claude model that writes items, and then tries to answer them without seeing the key."""
+    """The Claude model that writes items, and then tries to answer them as a student would."""
     critic_model: str = "claude-opus-5-6"
     """The Claude model that scores items."""
     context_tokens: int = Field(default=4000, ge=1000, le=50_000)

@@ -10,7 +10,7 @@ class HetionetSettings(Settings):
     hetionet_scope: Literal["neighbourhood", "full"] = "neighbourhood"
     """`full` gives every school all of Hetionet, whatever it teaches."""
     hetionet_depth: int = Field(default=2, ge=1, le=4)
-    """How many hops from a concept its neighbourhood reaches."""
+    """How many edges away from a concept Hetionet is copied into a school's graph."""
     hetionet_metaedges: Annotated[tuple[str, ...], CommaSeparated] = CLINICAL
     """The kinds of edge that are followed, by Hetionet's abbreviations."""
     hetionet_side_effects: bool = True

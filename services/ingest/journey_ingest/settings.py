@@ -27,7 +27,7 @@ class IngestSettings(Settings, LlmSettings):
     allowed_uris: Annotated[
         tuple[Annotated[str, AfterValidator(_check_prefix)], ...], CommaSeparated
     ] = ()
-    """URI prefixes that upload events may fetch from. {institution} is the sender's school."""
+    """URI prefixes that uploads may be fetched from. {institution} means the sender's school."""
     parse_seconds: float = Field(default=600, gt=0)
     """How long one file may take to parse."""
     parse_megabytes: int = Field(default=2048, ge=256)
@@ -35,6 +35,6 @@ class IngestSettings(Settings, LlmSettings):
     picture_model: str = "claude-sonnet-5-6"
     """The Claude model that reads slides and pages that are all picture."""
     most_pictures: int = Field(default=100, ge=1)
-    """The most picture slides and pages that Claude reads per document. A warning names others."""
+    """The most picture slides or pages that Claude reads in a document. The rest get a warning."""
     job_slots: int = Field(default=2, ge=1, le=100)
-    """Jobs that a replica runs at once. One extra slot serves a school with no job running."""
+    """Jobs that a replica runs at once. If all are busy, a school with none may start one more."""

@@ -9,7 +9,7 @@ from journey_stack.home import home_path
 
 class UmlsSettings(SettingsGroup):
     umls_api_key: SecretStr | None = None
-    """With a key, terms also get their codes from UMLS, and it is asked about unknown names."""
+    """Your API key for UMLS, which adds codes to known terms and finds terms for unknown names."""
     umls_base_url: HttpUrl = "https://uts-ws.nlm.nih.gov/rest"
     """The address of the UMLS API."""
     umls_requests_per_second: float = Field(default=15, gt=0)
@@ -20,7 +20,7 @@ class UmlsSettings(SettingsGroup):
 
 class SourceSettings(UmlsSettings):
     vocabulary_folder: Path | None = None
-    """Where loaded vocabularies are kept. By default `vocabularies` in the home."""
+    """Where loaded vocabularies are kept. By default, `vocabularies` under JOURNEY_HOME."""
 
     @property
     def folder(self) -> Path:

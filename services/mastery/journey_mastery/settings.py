@@ -12,6 +12,6 @@ class MasterySettings(Settings, Neo4jSettings):
     exposure_cap: float = Field(default=0.2, gt=0, le=1)
     """The largest share of a course's students who may be given the same practice item."""
     alert_risk: float = Field(default=0.25, gt=0, lt=1)
-    """The least risk that raises an alert."""
+    """A student whose risk of failing is at least this gets an alert."""
     alert_cap: float = Field(default=0.1, gt=0, le=1)
-    """The share of a course's students who may have an open alert."""
+    """The largest share of a course's students who may have an open alert at one time."""

@@ -12,7 +12,7 @@ from journey_runtime.settings import Settings
 
 class SyncRetrySettings(Settings, Neo4jSettings):
     resend_after_seconds: float = Field(default=15, gt=0)
-    """How long a patch may be pending before it is sent again, if it is not waiting in Kafka."""
+    """How long to wait for a graph patch before resending it. One still in Kafka is not resent."""
     most_resends: int = Field(default=3, ge=0)
     """After this many resends, a graph patch is marked as failed and the admin is told."""
 
