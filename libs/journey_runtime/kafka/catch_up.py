@@ -43,7 +43,7 @@ class CatchUp:
             return
         starts = await self._offsets_at(EARLIEST, behind)
         pause = _FIRST_PAUSE_SECONDS
-        async with self._kafka.admin() as admin:
+        async with self._kafka.kept_admin() as admin:
             while True:
                 committed = await committed_offsets(admin, group, behind)
                 reached = {key: max(starts[key], committed[key].offset) for key in behind}

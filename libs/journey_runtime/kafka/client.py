@@ -64,6 +64,7 @@ class Kafka:
         self.prefix = settings.kafka_prefix
         self._producer: AIOKafkaProducer | None = None
         self._client: AIOKafkaClient | None = None
+        self._admin: AIOKafkaAdminClient | None = None
         self._connecting = asyncio.Lock()
         self._known_topics: set[str] = set()
 
@@ -96,6 +97,30 @@ class Kafka:
         except KafkaError as error:
             raise _down(error) from error
         finally:
+            await admin.close()
+
+    @asynccontextmanager
+    async def kept_admin(self) -> AsyncIterator[AIOKafkaAdminClient]:
+        """For frequent questions, as connecting takes longer than an answer. `close` ends it."""
+        try:
+            async with self._connecting:
+                if self._admin is None:
+                    admin = AIOKafkaAdminClient(**self.options())
+                    try:
+                        await admin.start()
+                    except BaseException:
+                        await admin.close()
+                        raise
+                    self._admin = admin
+            yield self._admin
+        except KafkaError as error:
+            await self._close_admin()
+            raise _down(error) from error
+
+    async def _close_admin(self) -> None:
+        admin = self._admin
+        self._admin = None
+        if admin is not None:
             await admin.close()
 
     @asynccontextmanager
@@ -250,6 +275,7 @@ class Kafka:
 
     async def close(self) -> None:
         await self._close_producer()
+        await self._close_admin()
         client = self._client
         self._client = None
         if client is not None:

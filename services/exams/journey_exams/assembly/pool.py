@@ -70,20 +70,22 @@ async def pool_of(
         course=course, students=tuple(students), with_systems=bool(blueprint.systems)
     )
     measures = await ctx.call(MEASURE_POOL, request)
-    if {*pinned} - {stored.item for stored in approved}:
+    if {*pinned} - {row["item"] for row in approved}:
         detail = "A pinned question is not an approved one of this course. Swap it first."
         raise Problem(422, "unfit-item", detail)
     items = []
     seen = 0
     unfit = 0
-    for stored in approved:
-        measure = measures.get(stored.item, _USUAL)
-        if stored.item not in pinned and blueprint.use not in (None, stored.use):
+    for row in approved:
+        facts = dict(row)
+        use = facts.pop("use")
+        item = facts["item"]
+        measure = measures.get(item, _USUAL)
+        if item not in pinned and blueprint.use not in (None, use):
             unfit += 1
-        elif stored.item not in pinned and (measure.is_seen or stored.item in promised):
+        elif item not in pinned and (measure.is_seen or item in promised):
             seen += 1
-        elif stored.item not in barred:
-            facts = {name: value for name, value in stored if name in PoolItem._fields}
+        elif item not in barred:
             information = _information(measure, blueprint.ability)
             items.append(PoolItem(**facts, systems=measure.systems, information=information))
     reasons = [f"{seen} that these students have seen"] * bool(seen)

@@ -2,6 +2,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from operator import attrgetter
 from uuid import UUID
 
+from asyncpg import Record
+
 from journey_contracts.base import Model
 from journey_contracts.items import ItemChanged, ItemContent, ItemStatus, ItemUse
 from journey_contracts.students import Enrolment, StudentChanged
@@ -17,8 +19,6 @@ ItemVersionId = tuple[UUID, int]
 
 
 class BankVersion(Model):
-    """A version of an item, without its content."""
-
     item: UUID
     version: int
     is_approved: bool
@@ -28,9 +28,6 @@ class BankVersion(Model):
     objectives: list[UUID]
     resembles: list[UUID]
     seconds: int
-
-
-class BankVersionWithContent(BankVersion):
     content: ItemContent
 
 
@@ -94,12 +91,10 @@ def _seconds_to_answer(content: ItemContent) -> int:
     return round(_THINKING_SECONDS + _SECONDS_A_WORD * sum(len(text.split()) for text in texts))
 
 
-async def versions_of(
-    work: Work, items: Iterable[UUID]
-) -> dict[ItemVersionId, BankVersionWithContent]:
+async def versions_of(work: Work, items: Iterable[UUID]) -> dict[ItemVersionId, BankVersion]:
     """Oldest first."""
     query = "SELECT * FROM items WHERE item = ANY($1) ORDER BY version"
-    versions = await fetch_all(work.db, BankVersionWithContent, query, list(items))
+    versions = await fetch_all(work.db, BankVersion, query, list(items))
     return {(stored.item, stored.version): stored for stored in versions}
 
 
@@ -111,12 +106,13 @@ async def contents_of(work: Work, wanted: Sequence[ItemVersionId]) -> list[ItemC
     return [ItemContent.model_validate(contents[key]) for key in wanted]
 
 
-async def approved_in(work: Work, course: UUID) -> list[BankVersion]:
-    query = f"""
-        SELECT DISTINCT ON (item) {", ".join(BankVersion.model_fields)} FROM items
-        WHERE course = $1 AND is_approved ORDER BY item, version DESC
+async def approved_in(work: Work, course: UUID) -> list[Record]:
+    """Plain rows, as making models of a large bank takes as long as assembling an exam."""
+    query = """
+        SELECT DISTINCT ON (item) item, version, use, bloom, miller, objectives, resembles, seconds
+        FROM items WHERE course = $1 AND is_approved ORDER BY item, version DESC
     """
-    return await fetch_all(work.db, BankVersion, query, course)
+    return await work.db.fetch(query, course)
 
 
 async def selected_versions(work: Work, course: UUID, wanted: Selection) -> dict[UUID, int]:
