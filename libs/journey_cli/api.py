@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 from uuid import uuid4
@@ -52,6 +53,7 @@ class Api:
         self.token = token
         self.refresh_token: str | None = None
         self._has_answered = False
+        self._outage_seconds = _OUTAGE_SECONDS
         is_local = httpx2.URL(url).host in ("127.0.0.1", "localhost")
         self._client = httpx2.Client(base_url=url, timeout=300, trust_env=not is_local)
 
@@ -60,6 +62,18 @@ class Api:
 
     def __exit__(self, *failure: object) -> None:
         self._client.close()
+
+    @contextmanager
+    def unless_down(self) -> Iterator[None]:
+        """Skips the rest of the block at once if a service is down."""
+        self._outage_seconds = 0
+        try:
+            yield
+        except ApiRefused as refusal:
+            if refusal.status != 503:
+                raise
+        finally:
+            self._outage_seconds = _OUTAGE_SECONDS
 
     def sign_in(self, email: str, password: str) -> None:
         session = self.post("/v1/tokens", {"email": email, "password": password})
@@ -120,7 +134,7 @@ class Api:
         if self.token:
             headers["Authorization"] = f"Bearer {self.token}"
         options = options | {"headers": headers}
-        deadline = time.monotonic() + _OUTAGE_SECONDS
+        deadline = time.monotonic() + self._outage_seconds
         while True:
             try:
                 reply = self._client.request(method, path, **options)

@@ -3,12 +3,16 @@
 import json
 import os
 import sys
+from base64 import urlsafe_b64decode
+from contextlib import suppress
 from getpass import getpass
+from uuid import UUID
 
 from journey_cli.api import Api, ApiSettings
 from journey_cli.errors import BadInput
 from journey_cli.local.saved_settings import saved_settings
 from journey_runtime.settings import load_settings
+from journey_runtime.terminal import note
 from journey_stack.home import Home, home_path
 
 _FILE = "sign-in.json"
@@ -30,8 +34,8 @@ def read_secret(prompt: str, twice: bool = False) -> str:
 
 
 def remember(api: Api) -> None:
-    """The refresh token, never the password."""
-    saved = {"refresh_token": api.refresh_token, "url": api.url}
+    """The tokens, never the password."""
+    saved = {"token": api.token, "refresh_token": api.refresh_token, "url": api.url}
     Home.from_environment().write_private(_FILE, json.dumps(saved))
 
 
@@ -46,12 +50,35 @@ def signed_in() -> Api:
         raise NotSignedIn
     api = Api(settings.url)
     api.refresh_token = saved["refresh_token"]
-    api.refresh()
+    # A new token has any rights that were given since. While accounts is down, the last one serves.
+    with api.unless_down():
+        api.refresh()
+        remember(api)
+    api.token = api.token or saved.get("token")
+    if api.token is None:
+        api.refresh()
     return api
 
 
 def course_id(api: Api, id_or_code: str | None) -> str:
     """Someone with only one course need not name it."""
+    with api.unless_down():
+        return _listed_course(api, id_or_code)
+    # Only curriculum knows the codes. The service that is asked next checks an id.
+    candidates = [id_or_code] if id_or_code else _courses_in_token(api.token or "")
+    with suppress(ValueError):
+        (only,) = candidates
+        return str(UUID(only))
+    note("Waiting for the curriculum service. A course's id in --course works without it.")
+    return _listed_course(api, id_or_code)
+
+
+def _courses_in_token(token: str) -> list[str]:
+    claims = json.loads(urlsafe_b64decode(token.split(".")[1] + "=="))
+    return list(claims.get("courses", ()))
+
+
+def _listed_course(api: Api, id_or_code: str | None) -> str:
     courses = list(api.all("/v1/courses"))
     wanted = (id_or_code or "").casefold()
     matches = [

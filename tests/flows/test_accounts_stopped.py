@@ -7,7 +7,7 @@ import pytest
 from tests.harness.classroom import sit
 from tests.harness.installation import Installation, own_corner
 from tests.harness.keyed import ONLY_EXACT_DUPLICATES
-from tests.harness.school import DRUGS, School
+from tests.harness.school import DRUGS, PASSWORD, School
 from tests.harness.waiting import until
 from tests.standins.claude import ClaudeStandIn
 
@@ -40,10 +40,13 @@ def school(system):
 def test_a_lecture_becomes_an_exam_that_is_sat(system, school, claude):
     student = school.add_person("student", "student", school.course)
     school.admin.put("/v1/budget", {"monthly_dollars": 100})
+    system.journey("login", school.details("teacher")["email"], stdin=PASSWORD)
     system.stop("accounts")
     school.admin.get("/v1/me", 503)
 
     assert school.upload()["status"] == "ready"
+    school.task("Digoxin")
+    assert "Digoxin" in system.journey("tasks").stdout
     school.confirm(*DRUGS)
     item = school.draft("Digoxin")
     assert claude.requests_of("vignette")

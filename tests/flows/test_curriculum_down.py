@@ -7,7 +7,7 @@ import pytest
 from tests.harness.course_map import CourseMap
 from tests.harness.installation import Installation, own_corner
 from tests.harness.peers import with_peers
-from tests.harness.school import DRUGS, SUBMITTED, School, inline_upload
+from tests.harness.school import DRUGS, LECTURE, SUBMITTED, School, inline_upload
 from tests.harness.topics import binary
 from tests.harness.waiting import until
 from tests.standins.claude import ClaudeStandIn
@@ -48,14 +48,17 @@ def send_over_kafka(school, event_id, course):
     return school.result_of(event_id)
 
 
-def test_uploads_reach_the_graph_and_a_question_is_drafted(installation, provider):
+def test_uploads_reach_the_graph_and_a_question_is_drafted(installation, provider, tmp_path):
     school = School(installation)
     objective = CourseMap(school).imported().slo("digoxin")["id"]
     assert school.integration.topics
     installation.stop("curriculum")
     school.admin.get("/v1/courses", 503)
 
-    assert school.upload()["status"] == "ready"
+    lecture = tmp_path / "heart.md"
+    lecture.write_text(LECTURE)
+    uploaded = installation.journey("upload", lecture, JOURNEY_TOKEN=school.teacher.token)
+    assert "ready" in uploaded.stdout, uploaded.stderr
     assert not send_over_kafka(school, "unknown", "REN-9")["accepted"]
     assert (
         school.processed(send_over_kafka(school, "known", "cv-1")["document"])["status"] == "ready"

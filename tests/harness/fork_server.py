@@ -31,6 +31,7 @@ _one_at_a_time = threading.Lock()
 def start(home, name, arguments, environment):
     assert not processes.running(home, name), f"{name} is running already"
     request = [arguments, environment, str(home.path), str(home.log_file(name))]
+    home.log_file(name).touch()
     with _one_at_a_time:
         server = _server()
         print(json.dumps(request), file=server.stdin, flush=True)
@@ -72,7 +73,7 @@ def _become_journey(arguments, environment, folder, log):
     os.setsid()
     os.chdir(folder)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT), 1)
+    os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND), 1)
     os.dup2(1, 2)
     os.environ.clear()
     os.environ.update(environment)

@@ -145,7 +145,11 @@ def test_every_table_is_confined_to_its_institution_or_says_why_not(system):
     assert {row["relname"] for row in exempt} == runtimes | look_ups | of_no_school
 
 
-def test_a_service_stops_cleanly_on_sigterm(system):
+def test_a_service_stops_cleanly_on_sigterm(system, monkeypatch):
+    # Only its parent can learn a process's exit code.
+    monkeypatch.setattr(system, "forks", False)
+    system.stop("extract")
+    system.start("extract")
     process = psutil.Process(processes.running(system.home, "extract"))
     logged = len(system.log("extract"))
     process.send_signal(signal.SIGTERM)

@@ -106,7 +106,7 @@ def tasks(
         within = course and course_id(api, course)
         wanted = {"status": status, "course": within, "kind": kind, "limit": limit}
         queue = api.get("/v1/review/tasks", **wanted)["items"]
-        staff = api.get("/v1/staff-names")
+        staff = _staff_names(api)
     note_shown(queue)
     if json:
         print_json(queue)
@@ -115,6 +115,12 @@ def tasks(
         show_task(task, staff)
     if not queue:
         show(f"There are no {status} tasks.")
+
+
+def _staff_names(api: Api) -> Json:
+    with api.unless_down():
+        return api.get("/v1/staff-names")
+    return {}
 
 
 def decide(
@@ -179,7 +185,7 @@ def _as_shown(api: Api, keys: Sequence[str]) -> list[Json]:
         and (task["id"] in shown or task["evidence"]["choices"] or _is_approved_alone(current))
     ]
     if unread:
-        staff = api.get("/v1/staff-names")
+        staff = _staff_names(api)
         for task in unread:
             show_task(task, staff)
         note_shown(unread)
