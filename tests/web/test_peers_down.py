@@ -18,6 +18,12 @@ _PAGES = """
 """
 
 
+def _partial_page(surfer, path):
+    text = surfer.get(path).raise_for_status().text
+    assert "Part of this page is missing" in text
+    return text
+
+
 def test_a_teacher_uploads_reviews_and_drafts(stores, browser, tmp_path):
     with (
         own_corner(stores) as corner,
@@ -32,7 +38,20 @@ def test_a_teacher_uploads_reviews_and_drafts(stores, browser, tmp_path):
         teacher = visit(school.details("teacher"))
         surfer = Surfer(system.url, school.details("teacher"))
         page = teacher.page
-        system.stop(*_PEERS)
+        student = school.add_person("student", "student", school.course)
+        with Surfer(system.url, school.details("admin")) as admin:
+            assert "Add to the course" in admin.get(f"/people/{student.id}").text
+            system.stop("curriculum")
+            person = _partial_page(admin, f"/people/{student.id}")
+            assert f"/api/v1/students/{student.id}/export" in person
+            assert "Add to the course" not in person
+            assert f'<option value="{school.course}"' in _partial_page(surfer, "/items/import")
+            system.start("curriculum")
+            system.stop("accounts")
+            settings = _partial_page(admin, f"/courses/{school.course}/settings")
+            assert 'value="CV-1"' in settings
+            assert "It has no teacher yet" not in settings
+        system.stop("curriculum")
 
         page.goto("/courses")
         teacher.sees("Part of this page is missing")
@@ -72,3 +91,25 @@ def test_a_teacher_uploads_reviews_and_drafts(stores, browser, tmp_path):
             task = surfer.get(f"/review/{confirmed['id']}").text
             assert "by Sample teacher" in task
             assert "Part of this page is missing" not in task
+
+
+def test_a_service_that_stops_ends_its_event_streams(stores, tmp_path):
+    with own_corner(stores) as corner, Installation(corner, tmp_path) as system:
+        system.start("accounts", "curriculum", "notifications", "gateway", "web")
+        school = School(system)
+        events = "/v1/notifications/events"
+        headers = {"Accept": "text/event-stream", "Authorization": f"Bearer {school.teacher.token}"}
+        urls = {
+            "web": f"/api{events}",
+            "gateway": events,
+            "notifications": system.urls["notifications"] + events,
+        }
+        with Surfer(system.url, school.details("teacher")) as surfer:
+            for name, url in urls.items():
+                with surfer.stream("GET", url, headers=headers) as reply:
+                    lines = reply.iter_lines()
+                    assert next(lines) == "event: unread"
+                    system.stop(name)
+                    # It raises if the stream was broken off.
+                    list(lines)
+                assert "graceful shutdown exceeded" not in system.log(name)

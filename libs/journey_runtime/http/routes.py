@@ -18,7 +18,7 @@ from journey_runtime.failures.problems import PROBLEM_JSON, forbidden
 from journey_runtime.http.context import bearer_token
 from journey_runtime.http.exam_lock import require_no_exam
 from journey_runtime.http.rules import ANYONE, Rule
-from journey_runtime.http.streams import RevocableStream
+from journey_runtime.http.streams import RevocableStream, StoppableEvents
 
 Body = TypeVar("Body", bound=Model)
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -64,7 +64,11 @@ class _GuardedRoute(APIRoute):
             await _admit(request, self.rule, self.during_exam)
             if self.largest_body is not None:
                 request = capped(request, self.largest_body)
-            return _revocable(request, await handler(request))
+            response = await handler(request)
+            if response.headers.get("content-type", "").startswith("text/event-stream"):
+                stopping = request.app.state.runtime.stopping
+                return StoppableEvents(_revocable(request, response), stopping)
+            return _revocable(request, response)
 
         return guarded
 

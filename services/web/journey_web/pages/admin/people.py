@@ -37,9 +37,9 @@ async def show_person(who: UUID, ctx: PageContext) -> Response:
     return await ctx.page(
         "school/person.html",
         who=person,
-        courses=api.names("/v1/courses", "code"),
+        courses=api.course_codes(),
         advisors=advisors,
-        terms=api.get("/v1/terms"),
+        terms=api.unless_down(api.get("/v1/terms"), None),
     )
 
 

@@ -121,7 +121,7 @@ async def show_course_settings(course: UUID, ctx: PageContext) -> Response:
         units=api.get("/v1/units"),
         offerings=api.get(f"{path}/offerings"),
         next_terms=api.get(f"{path}/next-terms"),
-        faculty=api.all("/v1/people", role="faculty"),
+        faculty=api.unless_down(api.all("/v1/people", role="faculty"), None),
         exam_dates=api.get(f"{path}/exam-dates"),
         exams_to_come=_exams_to_come(ctx, course),
         today=datetime.now(ctx.caller.zone).date().isoformat(),

@@ -34,7 +34,9 @@ async def list_items(ctx: PageContext) -> Response:
 
 @pages.get("/items/import", STAFF)
 async def show_item_import(ctx: PageContext) -> Response:
-    return await ctx.page("items/import.html", courses=ctx.api.course_codes())
+    courses = await ctx.api.courses(ctx.caller.courses)
+    codes = {course["id"]: course["code"] for course in courses}
+    return await ctx.page("items/import.html", courses=codes)
 
 
 @pages.get("/items/new", STAFF)
