@@ -20,7 +20,7 @@ def test_each_example_is_accepted(school):
     system = school.installation
     school.add_course("DEMO-101")
     given = {
-        "JOURNEY_URL": system.url,
+        "BASE_URL": system.url,
         "KEY": school.integration.token,
         "TOPICS": school.integration.topics["uploads"].removesuffix(".uploads"),
         "KAFKA": json.dumps(Kafka(load_settings(KafkaSettings, system.settings)).options()),

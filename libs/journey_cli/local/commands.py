@@ -39,9 +39,13 @@ def up(
     stores_only
         Leave the services to `journey run`.
     """
-    url = bring_up(Home.from_environment(), note, stores_only)[variable("url")]
+    home = Home.from_environment()
+    url = bring_up(home, note, stores_only)[variable("url")]
     if json:
         print_json({"url": url})
+    elif stores_only and processes.running(home, SERVICES) is not None:
+        show("The stores are up, and the services are still running from an earlier `journey up`.")
+        show("To run them yourself, run `journey down`, and then this command again.")
     elif stores_only:
         show("The stores are up. Start the services with `journey run all`, or one at a time.")
     else:
