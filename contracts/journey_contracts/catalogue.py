@@ -18,7 +18,6 @@ from journey_contracts import (
     students,
     syllabi,
     term_records,
-    topics,
 )
 from journey_contracts.base import Event
 
@@ -57,8 +56,6 @@ EVENTS: tuple[type[Event], ...] = (
     attempts.ExamTermChanged,
     attempts.StudentRecordsChanged,
     assessments.AssessmentsChanged,
-    topics.TopicSearchRequested,
-    topics.TopicSearchAnswered,
     graph.PatchIssued,
     graph.BulkPatchIssued,
     graph.PatchesApplied,

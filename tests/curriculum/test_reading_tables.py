@@ -4,7 +4,6 @@ import pytest
 
 from journey_curriculum.imports import editions, ilos, objectives
 from journey_curriculum.imports import sessions as map_sessions
-from journey_curriculum.sessions.instructors import Directory
 from journey_files.spreadsheets.date_cells import dates_in
 from journey_files.spreadsheets.tables import read_table
 from tests.curriculum.plans import ADMIN, empty_plan, signed
@@ -30,7 +29,7 @@ def take_ilos(plan, text):
 
 
 def rows(plan):
-    return [row[2:10] for row in objectives.objective_rows(plan, Directory(plan.course.id))]
+    return [row[2:] for row in objectives.objective_rows(plan)]
 
 
 @pytest.mark.parametrize(

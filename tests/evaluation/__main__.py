@@ -11,8 +11,7 @@ from tests.shared_data import SHARED_DATA
 # Each is a module here, whose figures() yields its rows.
 PARTS = (
     *("files", "objectives", "concepts", "mapping", "fit", "sessions", "terms", "search"),
-    *("topics", "prompts", "flaws", "tags", "drafter", "students", "prerequisites"),
-    "main_concepts",
+    *("prompts", "flaws", "drafter", "students"),
 )
 
 

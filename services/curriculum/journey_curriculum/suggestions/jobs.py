@@ -125,7 +125,7 @@ def _apply_rankings(plan: Plan, results: _Results, least: float) -> None:
 
 
 async def _apply_placements(work: Work, plan: Plan, results: _Results) -> dict[UUID, UUID | None]:
-    """Gives the session of each chunk that has one, or had one until now."""
+    """Gives each chunk's session."""
     offering = plan.offering.id
     approved = session_texts(plan)
     before = await PLACEMENTS.load(work, offering=offering)
@@ -147,8 +147,7 @@ async def _apply_placements(work: Work, plan: Plan, results: _Results) -> dict[U
                 confidence=share,
             )
     await replace_placements(work, before, after.values())
-    unplaced = dict.fromkeys(placement.chunk for placement in before.values())
-    return unplaced | {chunk: placement.session for chunk, placement in after.items()}
+    return {chunk: placement.session for chunk, placement in after.items()}
 
 
 def _in_session(slo: Slo, sessions: dict[UUID, UUID | None]) -> Slo:

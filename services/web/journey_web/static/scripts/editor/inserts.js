@@ -78,7 +78,7 @@ export function askForImage(editor) {
   chooser.click();
 }
 
-export async function addImages(editor, { field, range }, files) {
+async function addImages(editor, { field, range }, files) {
   const images = [];
   for (const file of files) {
     const body = new FormData();

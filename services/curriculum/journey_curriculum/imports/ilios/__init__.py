@@ -1,1 +1,0 @@
-"""A curriculum from Ilios: its Curriculum Inventory XML, or a curriculum report as CSV."""

@@ -1,1 +1,0 @@
-"""Whether, and in which passages, a topic is taught."""

@@ -1,1 +1,0 @@
-"""Which concepts a document is about, and which it only mentions."""

@@ -1,1 +1,0 @@
-"""Gives each concept the USMLE system and discipline that its reader has not."""

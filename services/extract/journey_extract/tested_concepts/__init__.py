@@ -1,1 +1,0 @@
-"""Enters in the register the concepts that item-bank has found in questions."""

@@ -1,1 +1,0 @@
-"""Hours of teaching, by course and by method."""

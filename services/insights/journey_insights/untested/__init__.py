@@ -1,1 +1,0 @@
-"""The objectives that no question assesses, by lecture."""
