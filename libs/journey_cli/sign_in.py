@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from base64 import urlsafe_b64decode
 from contextlib import suppress
 from getpass import getpass
 from uuid import UUID
@@ -74,8 +73,10 @@ def course_id(api: Api, id_or_code: str | None) -> str:
 
 
 def _courses_in_token(token: str) -> list[str]:
-    claims = json.loads(urlsafe_b64decode(token.split(".")[1] + "=="))
-    return list(claims.get("courses", ()))
+    # Here, as it loads the server's libraries, and only an outage needs it.
+    from journey_runtime.auth.tokens import unchecked_claims
+
+    return list(unchecked_claims(token).get("courses", ()))
 
 
 def _listed_course(api: Api, id_or_code: str | None) -> str:
