@@ -28,10 +28,12 @@ RUN mkdir /opt/journey/cache \
 
 FROM ${PYTHON_IMAGE}
 ARG NAME
-# Ingest reads scans with Tesseract.
+# Ingest reads scans with Tesseract, and draws slides with LibreOffice. The fonts have the widths of
+# Arial, Times New Roman, Calibri and Cambria, so that lines break where they do in PowerPoint.
 RUN if [ "${NAME:-ingest}" = ingest ]; then \
         apt-get update \
         && apt-get install --yes --no-install-recommends tesseract-ocr tesseract-ocr-eng \
+            libreoffice-impress fonts-liberation fonts-crosextra-carlito fonts-crosextra-caladea \
         && rm -rf /var/lib/apt/lists/*; \
     fi
 # A new volume takes its owner from the folder that it is mounted on.

@@ -18,6 +18,7 @@ from journey_contracts import (
     students,
     syllabi,
     term_records,
+    topics,
 )
 from journey_contracts.base import Event
 
@@ -56,6 +57,8 @@ EVENTS: tuple[type[Event], ...] = (
     attempts.ExamTermChanged,
     attempts.StudentRecordsChanged,
     assessments.AssessmentsChanged,
+    topics.TopicSearchRequested,
+    topics.TopicSearchAnswered,
     graph.PatchIssued,
     graph.BulkPatchIssued,
     graph.PatchesApplied,

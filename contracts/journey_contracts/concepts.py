@@ -5,8 +5,9 @@ from uuid import UUID
 
 from pydantic import AwareDatetime, Field
 
-from journey_contracts.base import Confidence, Model, StateEvent
+from journey_contracts.base import Confidence, Model, StateEvent, derived_id
 from journey_contracts.documents import Excerpt, Place
+from journey_contracts.usmle import Axis
 
 
 class ConceptType(StrEnum):
@@ -37,6 +38,11 @@ class Coverage(StrEnum):
     CLINICAL_APPLICATION = "clinical_application"
 
 
+def concept_of_term(institution: UUID, term: str) -> UUID:
+    """A vocabulary term is one concept, whether a lecture or a question names it first."""
+    return derived_id(institution, "concept", term)
+
+
 class ConceptChanged(StateEvent):
     """The whole state of a concept in the school's register."""
 
@@ -55,6 +61,10 @@ class ConceptChanged(StateEvent):
     """The concept that stands for it now, which is never itself merged. Undoing clears this."""
     gone: bool = False
     """Nothing teaches or names it any more. It comes back under the same id."""
+    usmle: dict[Axis, str] = Field(default_factory=dict)
+    """The codes of its system and its discipline, where it has them."""
+    usmle_stated: bool = False
+    """A person has chosen or approved its tags."""
 
 
 class ConceptTeachingChanged(StateEvent):
@@ -120,6 +130,8 @@ class ChunkLinked(StateEvent):
     chunk: UUID
     version: int = Field(ge=1)
     links: tuple[ConceptLink, ...]
+    lesser: tuple[ConceptLink, ...] = ()
+    """What it explains although its document is not about that. These are for search alone."""
 
 
 class VerifiedPassage(Place):
@@ -167,6 +179,7 @@ class Confirmation(Model):
     """A review task that would confirm a concept, with the passages that it covers."""
 
     task: UUID
+    document: UUID | None = None
     document_title: str
     excerpts: tuple[Excerpt, ...]
     rejected: bool

@@ -17,6 +17,7 @@ from journey_contracts.courses import SuggestedObjective
 from journey_contracts.documents import Place
 from journey_contracts.rewording import reworded, with_only
 from journey_contracts.rich_text import RichText, omitted, placed_images, plain_text, unless_plain
+from journey_contracts.usmle import Axis
 
 LETTERS = ascii_uppercase
 MOST_IMAGES = 20
@@ -398,6 +399,8 @@ class Target(Model):
     name: str
     confidence: float | None = None
     """Set if software matched it to the item's words."""
+    term: str | None = omitted(None)
+    """Set if the course teaches none that fits: a vocabulary id, or a cell (USMLE:CV/PATH)."""
 
 
 class Assessed(Model):
@@ -472,6 +475,8 @@ class ItemChanged(Event):
     profile: Profile | None = None
     category: str = ""
     tags: tuple[str, ...] = ()
+    usmle: dict[Axis, str] = Field(default_factory=dict)
+    """The codes of its system and its discipline."""
     resembles: tuple[UUID, ...] = ()
     """The earlier items of its course that it is a near-duplicate of."""
     flags: tuple[SourceFlag, ...] = ()

@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import AwareDatetime
 
 from journey_contracts.base import JsonPiece, Model
+from journey_contracts.class_sessions import SessionDetails
 from journey_contracts.courses import Course, MappableEdition, MappedFramework, OfferedTerm
 from journey_contracts.items import Assessed
 
@@ -108,11 +109,12 @@ class RecordedObjective(Model):
     concepts: tuple[UUID, ...]
 
 
-class RecordedSession(Model):
+class RecordedSession(SessionDetails):
     id: UUID
     title: str
     week: int | None
     date: datetime.date | None
+    section: UUID | None = None
 
 
 class TermEvidence(Model):

@@ -7,6 +7,7 @@ from pydantic import model_validator
 
 from journey_contracts.base import Confidence, Model
 from journey_contracts.frameworks import shipped
+from journey_contracts.rich_text import omitted
 
 
 class Axis(StrEnum):
@@ -16,6 +17,8 @@ class Axis(StrEnum):
     TOPIC = "topic"
 
 
+# The two that place a concept in a cell of the heatmap.
+CELL_AXES = (Axis.SYSTEM, Axis.DISCIPLINE)
 LABELS: dict[Axis, str] = {
     Axis.SYSTEM: "USMLE_System",
     Axis.DISCIPLINE: "USMLE_Discipline",
@@ -38,6 +41,8 @@ class UsmleTag(Model):
     axis: Axis
     code: str
     confidence: Confidence
+    provider: str | None = omitted(None)
+    """Set where the built-in tagger gave it, and not a person or the passage's reader."""
 
     @model_validator(mode="after")
     def _is_in_the_outline(self) -> Self:

@@ -8,7 +8,7 @@ from typing import Protocol
 from journey_contracts.base import BUILTIN, Model
 from journey_contracts.common_events import Subject
 from journey_contracts.frameworks import shipped
-from journey_contracts.items import Difficulty, ItemContent, Profile
+from journey_contracts.items import Difficulty, ItemContent, ItemText, Profile
 from journey_items.parsed_item import ParsedItem
 from journey_llm.client import LlmClient
 from journey_llm.errors import BadReply
@@ -67,7 +67,7 @@ def tagging_request(item: ItemContent, model: str) -> LlmRequest[TagsReply]:
     return LlmRequest(PROMPT, question.model_dump_json(), TagsReply, 2_000, model, "low")
 
 
-def profile_by_wording(item: ItemContent, vocabulary: Vocabulary) -> Profile:
+def profile_by_wording(item: ItemText, vocabulary: Vocabulary) -> Profile:
     """From whether there is a case, and from the lead-in. It makes no guess at difficulty."""
     parsed = ParsedItem(item, vocabulary)
     if len(parsed.case.split()) < _LEAST_CASE:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from journey_terminology.kinds import QUANTITIES, Kind
 from journey_terminology.name_conflicts import reworded
-from journey_terminology.names import fold, head_word, is_abbreviation
+from journey_terminology.names import fold, head_word, is_abbreviation, shortens
 from journey_terminology.prose.english import is_everyday, is_plural, word_set
 from journey_terminology.vocabulary_store import Term, Vocabulary
 
@@ -70,7 +70,7 @@ def _is_the_same_idea(name: str, term: Term, vocabulary: Vocabulary) -> bool:
     added = set(ours.split()) - set(theirs.split())
     if added & _NARROWING and set(theirs.split()) < set(ours.split()):
         return False
-    if vocabulary.is_firm(name, term):
+    if vocabulary.is_firm(name, term) or shortens(name, term.name):
         return True
     if any(plain.match(ours) and formal.search(theirs) for plain, formal in _PLAIN_DIRECTIONS):
         return True

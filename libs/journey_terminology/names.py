@@ -97,6 +97,12 @@ def is_abbreviation(name: str) -> bool:
     return bool(_ABBREVIATION.fullmatch(name)) and not shouted_word
 
 
+def shortens(name: str, longer: str) -> bool:
+    """Whether it is an abbreviation with the longer name's own noun, as "TCA cycle" is."""
+    first, _, noun = name.partition(" ")
+    return is_abbreviation(first) and " " in longer and fold(noun) == head_word(longer)
+
+
 def head_word(name: str) -> str:
     """The folded noun that a name is built on: "loop" of Henle, "factor" VIII, mitral "valve"."""
     words = fold(name).split(" of ")[0].split()

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from journey_contracts.concepts import ConceptType
 from journey_terminology.kinds import Kind
-from journey_terminology.names import fold, head_word
+from journey_terminology.names import fold, head_word, shortens
 
 _TERM = "SELECT term.id, term.name, term.kind, term.trees, term.renown FROM term"
 # Names rank by source, then synonyms from the ontologies, then abbreviations.
@@ -81,7 +81,8 @@ class Vocabulary:
             return term
         # Ontologies list related words as synonyms too: "SA node" and "cap" for diseases.
         ambiguous = len(named) > 1 and named[1][1] == rank
-        if rank >= _LOOSE_SYNONYM and (ambiguous or len(name) < _SHORTEST_LOOSE_SYNONYM):
+        is_short = len(name) < _SHORTEST_LOOSE_SYNONYM and not shortens(name, term.name)
+        if rank >= _LOOSE_SYNONYM and (ambiguous or is_short):
             return None
         clinical = term.kind in _CLINICAL
         return None if clinical and self.kind_by_head(name) not in (None, *_CLINICAL) else term

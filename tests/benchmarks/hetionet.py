@@ -29,6 +29,7 @@ from tests.harness.installation import Installation, own_corner
 from tests.harness.school import School
 from tests.harness.stores import temporary_stores
 from tests.harness.waiting import until
+from tests.harness.whole_files import promote_mentions
 from tests.shared_data import SHARED_DATA
 
 FOLDER = SHARED_DATA / "hetionet"
@@ -87,9 +88,10 @@ def _chapter(school):
     note("The chapter on antihypertensive drugs")
     document = school.send_file(CHAPTER.read_bytes(), CHAPTER.name)["id"]
     until(lambda: school.admin.get(f"/v1/documents/{document}")["status"] == "ready", PATIENCE)
-    for kind in ("concept_link", "doubtful_concept_link"):
-        while tasks := [task["id"] for task in school.tasks(kind=kind)]:
-            school.teacher.post("/v1/review/decisions", {"tasks": tasks, "verdict": "approve"})
+    promote_mentions(school, document)
+    _settled(school)
+    while tasks := [task["id"] for task in school.tasks(kind="concept_link")]:
+        school.teacher.post("/v1/review/decisions", {"tasks": tasks, "verdict": "approve"})
     _settled(school)
     note(f"  {_settled(school)}")
     found = school.installation.cypher(_LISINOPRIL, school=str(school.id))

@@ -10,6 +10,7 @@ from journey_terminology.starter import starter_vocabulary
 from tests.benchmarks.synthetic_school import CONCEPTS, COURSES, DOCUMENTS, PASSAGES
 from tests.harness.school import School
 from tests.harness.waiting import until
+from tests.harness.whole_files import promote_mentions
 
 ILOS, SESSIONS, SLOS = 140, 600, 6_000
 UPLOADED = 4
@@ -64,6 +65,7 @@ class WholeSchool(School):
     def _read(self, document):
         path = f"/v1/documents/{document}"
         until(lambda: self.admin.get(path)["status"] == "ready", PATIENCE)
+        promote_mentions(self, document)
         return document
 
     def _lecture(self, number):

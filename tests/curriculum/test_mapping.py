@@ -5,6 +5,8 @@ import pytest
 from tests.harness.course_map import DIGOXIN, ILOS, SYLLABUS, CourseMap
 from tests.harness.waiting import until
 
+RENIN = "Renin is an enzyme that cleaves angiotensinogen."
+
 
 @pytest.fixture
 def course(school):
@@ -119,3 +121,40 @@ def test_a_rollover_copies_the_map_and_leaves_last_years_as_it_was(school, cours
     """
     wanted = [{"new": False, "verified": True}, {"new": True, "verified": False}]
     until(lambda: school.installation.cypher(verified, course=school.course, term=term) == wanted)
+
+
+def handout(*aims):
+    listed = "".join(f"- {aim}\n" for aim in aims)
+    return f"# Sample lecture\n\n## Learning objectives\n\n{listed}\n## Renin\n\n{RENIN}\n"
+
+
+def test_one_step_says_that_a_file_is_a_session_and_its_next_version_follows(school, course):
+    syllabus = school.upload(SYLLABUS, "autumn.md")
+    assert syllabus["kind"] == "syllabus"
+    document = school.upload(handout("Describe renin."), "renin.md")["id"]
+    path = f"{course.path}/placements/{document}"
+    until(lambda: len(course.listed("objectives")) == 3)
+    lipids = course.listed("sessions")[2]
+    assert (lipids["title"], lipids["status"]) == ("Lipids", "proposed")
+
+    def sessions_of_its_parts():
+        passages = course.listed("placements", document=document)
+        aims = [aim for aim in course.listed("objectives") if "renin" in aim["text"]]
+        return {part["session"] for part in passages + aims}
+
+    assert school.teacher.put(path, {"session": lipids["id"]}, 200)["session"] == lipids["id"]
+    assert course.listed("sessions")[2]["status"] == "approved"
+    assert sessions_of_its_parts() == {lipids["id"]}
+
+    added = school.teacher.put(path, {"title": "The kidney", "week": 4}, 200)["session"]
+    assert school.teacher.put(path, {"title": "the kidney"}, 200)["session"] == added
+    assert course.listed("sessions")[3]["id"] == added
+    revised = {"file": ("renin.md", handout("Describe renin.", "Measure renin."))}
+    school.teacher.call("POST", f"/v1/documents/{document}/versions", files=revised)
+    until(lambda: len(course.listed("objectives")) == 4 and sessions_of_its_parts() == {added})
+
+    assert school.teacher.put(path, {"session": None}, 200)["is_stated"]
+    assert sessions_of_its_parts() == {None}
+    school.teacher.put(path, {}, 422)
+    school.teacher.put(f"{course.path}/placements/{syllabus['id']}", {"session": added}, 409)
+    school.teacher.put(f"{course.path}/placements/{added}", {"session": added}, 404)

@@ -4,6 +4,7 @@ import pytest
 
 from journey_curriculum.imports import editions, ilos, objectives
 from journey_curriculum.imports import sessions as map_sessions
+from journey_curriculum.sessions.instructors import Directory
 from journey_files.spreadsheets.date_cells import dates_in
 from journey_files.spreadsheets.tables import read_table
 from tests.curriculum.plans import ADMIN, empty_plan, signed
@@ -29,7 +30,7 @@ def take_ilos(plan, text):
 
 
 def rows(plan):
-    return [row[2:] for row in objectives.objective_rows(plan)]
+    return [row[2:10] for row in objectives.objective_rows(plan, Directory(plan.course.id))]
 
 
 @pytest.mark.parametrize(

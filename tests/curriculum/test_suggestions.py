@@ -130,3 +130,14 @@ async def test_only_the_objective_that_a_question_was_written_for_is_preselected
     (alignment,) = await align([gist], objectives, [], embed)
     assert [offered.text for offered in alignment.objectives if offered.fits] == preselected
     assert alignment.objectives[0].text == (written_for or "near")
+
+
+def test_a_lecture_is_not_put_in_a_session_that_it_only_mentions():
+    lecture = uuid4()
+    slides = [f"Insulin and glucagon set the blood glucose {when}" for when in ("fed", "fasting")]
+    slides = [*slides * 5, "Insulin also matters for the growth of a child's muscle and bone"]
+    passages = [
+        PassageWords(id=uuid4(), document=lecture, kind="lecture", title="x", words=stems(text))
+        for text in slides
+    ]
+    assert list(place_passages(passages, {uuid4(): "Regulation of growth"})) == []

@@ -11,11 +11,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from journey_embed.embedders import minilm
 from journey_embed.embedders.minilm import MiniLM
 from journey_embed.embedders.voyage import Voyage
-from journey_embed.embedders.windows import windows
 from journey_runtime import Hopeless, Unavailable
+from journey_text import minilm
+from journey_text.windows import windows
 from tests.standins.loopback import Rejected, StandIn
 from tests.standins.voyage import VoyageStandIn, bag_of_words
 
@@ -165,7 +165,7 @@ class TestMiniLM:
             await embedder.embed_query("heart")
 
     def test_a_hub_that_refuses_the_download_is_not_waited_for(self, tmp_path):
-        program = "from journey_embed.embedders.minilm import download; download()"
+        program = "from journey_text.minilm import download; download()"
         settings = {"JOURNEY_CACHE": str(tmp_path), "HF_HOME": str(tmp_path)}
 
         with RefusingHub() as hub:

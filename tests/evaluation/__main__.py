@@ -11,7 +11,8 @@ from tests.shared_data import SHARED_DATA
 # Each is a module here, whose figures() yields its rows.
 PARTS = (
     *("files", "objectives", "concepts", "mapping", "fit", "sessions", "terms", "search"),
-    *("prompts", "flaws", "drafter", "students"),
+    *("topics", "prompts", "flaws", "tags", "drafter", "students", "prerequisites"),
+    "main_concepts",
 )
 
 

@@ -4,6 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from journey_contracts.documents import DocumentKind
 from journey_extract.cli.preview import concepts_of
 from journey_extract.reading.builtin.reader import read_chunks
 from journey_terminology.starter import starter_vocabulary
@@ -11,7 +12,6 @@ from tests.evaluation.chapters import chapters
 from tests.evaluation.figures import Figure, share
 
 MOST_PER_THOUSAND_WORDS = 30
-SURE = 0.8
 
 
 class Reading(NamedTuple):
@@ -40,22 +40,26 @@ def figures():
         f"at most {MOST_PER_THOUSAND_WORDS}",
         max(each) <= MOST_PER_THOUSAND_WORDS,
     )
-    for title, sure in ((f"at {SURE} or above", True), ("below it", False)):
+    for title, is_main in (("main concepts", True), ("mentions", False)):
         are_key = [
             one.is_key_term(concept)
             for one in readings
             for concept in one.concepts
-            if (concept.confidence >= SURE) == sure
+            if concept.is_main == is_main
         ]
-        yield share(f"Concepts that are glossary terms, {title}", sum(are_key), len(are_key))
+        yield share(f"Glossary terms among the {title}", sum(are_key), len(are_key))
 
 
 @cache
 def reading(number):
     chapter = chapters()[number]
     glossary = [entry["term"] for section in chapter.sections for entry in section["glossary"]]
-    proposals = read_chunks(chapter.chunks(), starter_vocabulary(print))
-    return Reading(len(chapter.text.split()), glossary, concepts_of(proposals))
+    chunks = chapter.chunks()
+    vocabulary = starter_vocabulary(print)
+    concepts = concepts_of(
+        read_chunks(chunks, vocabulary), chunks, DocumentKind.TEXTBOOK, vocabulary
+    )
+    return Reading(len(chapter.text.split()), glossary, concepts)
 
 
 def recall(title, readings, at_least=None):

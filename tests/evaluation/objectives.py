@@ -3,7 +3,10 @@
 import csv
 import re
 
-from journey_contracts.documents import DocumentKind
+from more_itertools import chunked
+
+from journey_contracts.base import derived_id
+from journey_contracts.documents import Chunk, DocumentKind
 from journey_extract.syllabi.findings import wording
 from journey_extract.syllabi.reader import read_syllabus
 from journey_terminology.bloom.levels import UNDERSTAND, bloom_level
@@ -18,6 +21,7 @@ LEVELS = ("remember", "understand", "apply", "analyze", "evaluate", "create")
 def figures():
     for kind in (DocumentKind.LECTURE, DocumentKind.TEXTBOOK):
         yield from objectives(kind)
+    yield from bullets()
     yield from bloom()
 
 
@@ -34,11 +38,33 @@ def objectives(kind):
     yield share(f"Objectives found that are the authors', cut as a {kind}", right, found, 0.95)
 
 
-def bloom():
+def halves():
+    """Those with even ids, whose errors were read, and those with odd ids."""
     with shared_file("items/bloom/objectives.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
-    even = [row for row in rows if int(row["id"][-1]) % 2 == 0]
-    odd = [row for row in rows if int(row["id"][-1]) % 2 == 1]
+    return [[row for row in rows if int(row["id"][-1]) % 2 == rest] for rest in (0, 1)]
+
+
+def bullets():
+    """Real objectives of any wording, six to a slide, with no bullet marks."""
+    for title, rows in zip(("even ids", "odd ids, held out"), halves(), strict=True):
+        texts = [" ".join(row["objective"].split()) for row in rows]
+        kept = sum(map(kept_on_a_slide, chunked(texts, 6)))
+        yield share(f"Bullets kept as objectives: {title}", kept, len(texts), 0.98)
+
+
+def kept_on_a_slide(texts):
+    """A bullet is kept if an objective comes from its line, and has not swallowed the next."""
+    place = {"heading": "Learning objectives", "slide": 1}
+    slide = Chunk(id=derived_id(0), position=0, text="\n".join(texts), tokens=1, **place)
+    found = read_syllabus([slide], DocumentKind.LECTURE).objectives
+    quotes = {objective.quote for objective in found}
+    return sum(text[:1000] in quotes for text in texts)
+
+
+def bloom():
+    even, odd = halves()
+    rows = even + odd
     yield agreement("Bloom level agrees with a label", bloom_level, rows, 0.78)
     yield agreement("  on even ids, whose errors were read", bloom_level, even)
     yield agreement("  on odd ids, which were not", bloom_level, odd)

@@ -34,3 +34,18 @@ def figures():
         placed = {passage.id: session for passage, session, _ in place_passages(given, sessions)}
         hits = sum(placed.get(key) == right for key, _, right, _ in passages)
         yield share(f"Passage in its session (of {len(sessions)}): {title}", hits, len(passages))
+        yield share("  in a wrong session", len(placed) - hits, len(passages))
+    lectures = [
+        PassageWords(id=key, document=own, kind="lecture", title="", words=words)
+        for key, words, own, _ in passages
+    ]
+    for half, title in enumerate(("tuning chapters", "held-out chapters")):
+        chosen = {derived_id(chapter.name) for chapter in chapters()[half::2]}
+        missing = {own for _, _, own, whole in passages if whole in chosen}
+        wrong = sum(is_placed_without_its_session(key, lectures, sessions) for key in missing)
+        yield share(f"Lecture with no session put in another: {title}", wrong, len(missing))
+
+
+def is_placed_without_its_session(lecture, passages, sessions):
+    others = {key: text for key, text in sessions.items() if key != lecture}
+    return any(passage.document == lecture for passage, _, _ in place_passages(passages, others))

@@ -32,3 +32,31 @@ def test_confirming_rejecting_and_undoing_each_reach_the_graph(school):
 def test_a_concepts_tags_lead_to_the_shared_outline(school):
     school.upload()
     assert until(lambda: "pharmacology" in school.edges("MAPS_TO"))
+
+
+def test_concepts_that_were_stored_untagged_get_tags_and_a_persons_stay(school):
+    school.upload()
+    path = f"/v1/courses/{school.course}/concepts"
+
+    def cells():
+        return {
+            concept["name"]: [
+                tag["code"] for tag in concept["tags"] if tag["axis"] in ("system", "discipline")
+            ]
+            for concept in school.teacher.get(path)["items"]
+        }
+
+    before = cells()
+    assert before["Digoxin"] == ["CV", "PHAR"]
+    assert {len(codes) for codes in before.values()} == {2}
+    warfarin = f"/v1/concepts/{school.task('Warfarin')['subject']}"
+    school.teacher.call("PATCH", warfarin, json={"tags": {"system": "GI"}})
+    for rows in ("links WHERE", "concepts WHERE stated = '{}' AND"):
+        forget = rows.replace(" ", " SET tags = '[]' ", 1)
+        school.installation.sql(f"UPDATE extract.{forget} institution = $1", school.id)
+
+    # It queues the job that the upgrade queues.
+    school.teacher.post(path, {"name": "Glomerular filtration rate"})
+
+    added = {"Warfarin": ["GI"], "Glomerular filtration rate": ["REN", "PHYS"]}
+    until(lambda: cells() == before | added)

@@ -11,6 +11,7 @@ from journey_extract.concepts.review_tasks import link_tasks
 from journey_extract.concepts.usmle_tags import gate
 from journey_extract.duplicates.review_tasks import doubt_task
 from journey_extract.duplicates.store import IdentityDoubt
+from journey_extract.main_concepts.standing import placed
 from journey_extract.settings import ExtractSettings
 from journey_runtime.read_models.publishing import changed_states
 
@@ -66,6 +67,13 @@ def test_the_weakest_tag_decides_whether_tags_are_written_flagged_or_queued(weak
     ]
 
     assert gate(tags, ExtractSettings.model_construct()) == passed
+
+
+@pytest.mark.parametrize("is_main", [True, False])
+def test_a_decided_passage_that_is_read_again_gets_its_confidence_back(is_main):
+    as_read = link(0.65, "approve").model_copy(update={"read_confidence": 0.9, "is_main": False})
+    (ranked,) = placed([as_read], 1, is_main)
+    assert (ranked.confidence, ranked.is_main) == (0.9, True)
 
 
 def test_a_task_is_restated_only_when_it_changes():

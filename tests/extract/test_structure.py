@@ -103,3 +103,19 @@ def test_structure_does_not_wait_for_a_document_that_never_finishes(school):
     school.installation.sql(job, school.id, payload.model_dump_json())
     school.upload(lecture("Oxytocin", "Prolactin"), "second.md")
     until(lambda: ("Oxytocin", "Prolactin") in prerequisites(school))
+
+
+def test_a_domain_is_proposed_only_where_most_of_a_group_is_in_it(school):
+    school.upload(KIDNEY)
+    path = f"/v1/courses/{school.course}/concept-groups"
+    group = school.teacher.get(path)["items"][0]["id"]
+
+    def proposed(agreement, size):
+        update = """
+            UPDATE extract.groups SET proposed_domain = 'Renal', agreement = $2, size = $3
+            WHERE id = $1
+        """
+        school.installation.sql(update, UUID(group), agreement, size)
+        return school.teacher.get(path)["items"][0]["proposed_domain"]
+
+    assert [proposed(0.14, 50), proposed(1.0, 2), proposed(0.6, 5)] == [None, None, "Renal"]

@@ -33,3 +33,10 @@ def test_links_and_items_follow_a_rename_a_merge_and_its_undoing(school):
     new = school.teacher.post(f"/v1/concepts/{digoxin}/splits", split, 201)
     until(lambda: school.teacher.get(item)["concept"] == new["id"])
     until(lambda: "sample glycoside" in school.edges("TEACHES_VERIFIED"))
+
+
+def test_asking_for_a_question_on_a_mention_opens_the_task_that_confirms_it(school):
+    school.upload("Renin is an enzyme that cleaves angiotensinogen in the plasma.")
+    run = school.ended(school.start_run("Angiotensinogen"))
+    (confirmation,) = run["pause"]["confirmations"]
+    assert confirmation["task"] == school.task("Angiotensinogen", kind="concept_link")["id"]

@@ -7,10 +7,12 @@ from tests.harness.course_map import ILOS, OBJECTIVES, CourseMap
 from tests.harness.questions import QUESTIONS, png
 from tests.harness.school import DRUGS, LECTURE, PASSWORD, School
 from tests.harness.waiting import until
+from tests.ingest.parsing.files import Pdf
 from tests.system.checks import wait_until_quiet
 
 _BY_FORMAT = {"email": "someone@sample.example", "password": PASSWORD}
 _WINDOW = {"opens_at": "2020-01-01T00:00Z", "closes_at": "2190-01-01T00:00Z", "minutes": 9}
+_GUEST_LECTURE = {"title": "Valves", "week": 99, "instructor_names": ["Sample guest"]}
 _ALERT = """
     INSERT INTO mastery.alerts
         (institution, student, course, milestone, day, risk, basis, reasons, root_causes)
@@ -27,6 +29,7 @@ class Furnished(School):
         self.admin.post(f"/v1/courses/{self.course}/offerings", {"term": summer})
         course = CourseMap(self).imported()
         document = self.processed(self.send_file(data={"kind": "textbook"})["id"])["id"]
+        handout = self.upload(Pdf().lines("Welcome.").data(), "welcome.pdf")["id"]
         task, other_task, *_ = self.confirm(*DRUGS)
         item = self.draft()
         self.session = self.admin.post("/v1/tokens", self.details("admin"))
@@ -69,8 +72,10 @@ class Furnished(School):
             "section": self.admin.get(f"{course.path}/sections")[0]["id"],
             "ilo": course.ilo("ILO-1")["id"],
             "session": course.listed("sessions")[0]["id"],
+            "guest": self.admin.post(f"{path}/sessions", _GUEST_LECTURE)["instructors"][0],
             "objective": course.slo("digoxin")["id"],
             "document": document,
+            "paged_document": handout,
             "chunk": item["sources"][0]["chunk"],
             "concept": item["concept"],
             **dict.fromkeys(["prerequisite", "into", "end"], other["subject"]),
@@ -127,6 +132,8 @@ class Requests:
         }
         if path.startswith("/v1/import-history/"):
             values["path", "import_id"] = self._ids["imports"][path.split("/")[3]]
+        if "/slides" in path:
+            values["path", "document"] = self._ids["paged_document"]
         options = {"params": {name: v for (at, name), v in values.items() if at == "query"}}
         for media, content in operation.get("requestBody", {}).get("content", {}).items():
             body = self._value("", content.get("schema", {}))

@@ -123,6 +123,13 @@ class Visitor:
     def sees(self, text):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
 
+    def sees_picture(self, name):
+        """Once it has loaded. Gives its address."""
+        picture = self.page.get_by_role("img", name=_starting(name)).first
+        picture.scroll_into_view_if_needed()
+        expect(picture).not_to_have_js_property("naturalWidth", 0)
+        return picture.get_attribute("src")
+
     def forgive(self, *statuses):
         """The browser logs each refusal and each lost connection, which this test has caused."""
         meant = re.compile("|".join(map(str, statuses)))

@@ -36,7 +36,7 @@ class Surfer(httpx2.Client):
             target = waiting.pop(0)
             reply = self.get(target)
             yield target, reply
-            if not reply.headers["content-type"].startswith("text/html"):
+            if not reply.headers.get("content-type", "").startswith("text/html"):
                 continue
             for link in html.fromstring(reply.text).xpath("//a/@href"):
                 kind = kind_of(link), *(name for name, _ in parse_qsl(urlsplit(link).query))

@@ -24,21 +24,25 @@ def is_quiet(installation):
 
 
 def confirmed_school(installation, files):
-    """Every proposed link is confirmed, the doubtful too. `files` maps names to contents."""
+    """Every concept is confirmed, the promoted mentions too. `files` maps names to contents."""
     school = School(installation)
     for name, content in files.items():
         school.send_file(content, name)
     until(lambda: is_quiet(installation), PATIENCE)
     for document in school.teacher.get(f"/v1/courses/{school.course}/documents")["items"]:
         assert document["status"] == "ready", f"{document['title']}: {document['error']}"
-    while tasks := [task["id"] for task in _link_tasks(school)]:
+        promote_mentions(school, document["id"])
+    until(lambda: is_quiet(installation), PATIENCE)
+    while tasks := [task["id"] for task in school.tasks(kind="concept_link")]:
         school.teacher.post("/v1/review/decisions", {"tasks": tasks, "verdict": "approve"})
         until(lambda: is_quiet(installation), PATIENCE)
     return school
 
 
-def _link_tasks(school):
-    return school.tasks(kind="concept_link") or school.tasks(kind="doubtful_concept_link")
+def promote_mentions(school, document):
+    path = f"/v1/documents/{document}"
+    for mention in list(every(school.teacher, f"{path}/mentions")):
+        school.teacher.put(f"{path}/concepts/{mention['id']}")
 
 
 def every(client, path, **query):

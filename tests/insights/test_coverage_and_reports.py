@@ -20,6 +20,7 @@ HEART_LECTURE = """\
 
 Digoxin is a cardiac glycoside that inhibits the sodium-potassium ATPase of cardiac muscle cells.
 """
+TEACHING = "/v1/coverage/teaching"
 AWKWARD = '=HYPERLINK("x") #set page(width: 1cm) <b>Zoë’s</b> $α$ *@é* \\ ' + "W" * 80
 
 
@@ -72,6 +73,73 @@ def test_every_cell_counts_verified_concepts_and_approved_items_alone(school):
     assert whole["scope"]["school_year"] == "2024-25"
 
 
+def test_gaps_are_shaded_by_priority(school):
+    shades = {place: cell["shade"] for place, cell in cells(school).items()}
+    # Their priorities are 0.63, 0.17 and 0.09.
+    gaps = ("CV", "PHYS"), ("BLD", "PHAR"), ("CV", "PHAR")
+    assert [shades[place] for place in gaps] == ["high", "medium", "low"]
+    assert (shades["CV", "BIOC"], shades["GI", "PATH"]) == ("absent", "unknown")
+
+
+def rows_of(reply):
+    return list(csv.DictReader(io.StringIO(reply.content.decode("utf-8-sig"))))
+
+
+def test_untested_objectives_are_listed_by_lecture(school):
+    (lecture,) = school.teacher.get("/v1/coverage/untested")["items"]
+    assert (lecture["session_title"], lecture["objectives"]) == ("Anticoagulants", 1)
+    assert [objective["id"] for objective in lecture["untested"]] == [school.slos["S3"]]
+    assert lecture["is_current"]
+    (row,) = rows_of(school.teacher.raw("GET", "/v1/coverage/untested/export"))
+    assert (row["Course"], row["Week"]) == ("CV-1", "3")
+    assert row["Objective"] == "S3: Describe how warfarin prevents clotting."
+    assert school.admin.get("/v1/coverage/untested", course=school.empty_course)["items"] == []
+
+
+def test_a_topic_is_listed_with_its_session_objectives_slides_and_questions(school):
+    session = next(row for row in school.map.listed("sessions") if row["title"] == "Heart failure")
+    details = {"hours": 1.5, "instructional_methods": ["IM013"], "keywords": ["Palliative care"]}
+    school.teacher.put(f"{school.map.path}/sessions/{session['id']}", session | details)
+    chunks = [row["id"] for row in school.map.listed("placements") if "Digoxin" in row["opening"]]
+    placed = {"session": session["id"], "chunks": chunks}
+    school.teacher.put(f"{school.map.path}/placements", placed)
+    school.rest()
+    answer = school.teacher.get(TEACHING, q="digoxin")
+    lesson = answer["lessons"][0]
+    assert (answer["taught"], lesson["session"]) == (True, session["id"])
+    assert (lesson["hours"], lesson["methods"]) == (1.5, ["Lecture"])
+    assert {objective["text"][:2] for objective in lesson["objectives"]} == {"S1", "S4"}
+    assert [passage["chunk"] for passage in lesson["passages"]] == chunks
+    assert set(lesson["questions"]) == {school.items[number] for number in (0, 1, 2)}
+    row = rows_of(school.teacher.raw("GET", f"{TEACHING}/export", params={"q": "digoxin"}))[0]
+    shown = [row[name] for name in ("Course", "Session", "Hours", "Method", "Questions")]
+    assert shown == ["CV-1", "Heart failure", "1.5", "Lecture", "3"]
+
+    only_a_keyword = school.teacher.get(TEACHING, q="palliative care")
+    assert not only_a_keyword["taught"]
+    assert [row["keywords"] for row in only_a_keyword["lessons"]] == [["Palliative care"]]
+
+
+def test_a_topic_counts_unconfirmed_passages_keeps_to_its_scope_and_may_be_nowhere(school):
+    assert school.admin.get(TEACHING, q="atorvastatin", unit=school.units["M1"])["taught"]
+    elsewhere = school.admin.get(TEACHING, q="atorvastatin", unit=school.units["M2"])
+    assert (elsewhere["taught"], elsewhere["lessons"]) == (False, [])
+    assert "No material is loaded for REN-1" in elsewhere["warnings"][0]
+    school.teacher.get(TEACHING, 404, q="digoxin", course=school.empty_course)
+    school.teacher.get(TEACHING, 422, q=" ")
+    (row,) = rows_of(school.teacher.raw("GET", f"{TEACHING}/export", params={"q": "=opioids"}))
+    assert (row["Topic"], row["Course"], row["Note"][:8]) == ("'=opioids", "", "Nowhere.")
+
+
+def test_a_report_says_where_each_chosen_topic_is_taught(school):
+    _, files = school.report(topics=["Digoxin", "opioid prescribing", "digoxin"])
+    section = text_of(files["pdf"]).partition("Where chosen topics are taught")[2]
+    assert school.admin.get(TEACHING, q="Digoxin")["summary"] in section
+    assert "opioid prescribing Nowhere." in section
+    assert section.count("Heart failure 1.5 Lecture") == 1
+    assert school.installation.count("insights.topic_searches") == 0
+
+
 def test_no_material_looks_different_from_not_taught(school):
     def states(**scope):
         seen = cells(school, **scope)
@@ -80,6 +148,22 @@ def test_no_material_looks_different_from_not_taught(school):
     assert states(course=school.course) == ("not_taught", "not_taught")
     assert states(course=school.empty_course) == ("no_material", "no_material")
     assert states() == ("not_taught", "no_material")
+
+
+def test_a_cell_that_an_untagged_concept_may_belong_in_is_not_called_untaught(school):
+    def retag(**tags):
+        school.teacher.call(
+            "PATCH", f"/v1/concepts/{school.concepts['Warfarin']}", json={"tags": tags}
+        )
+        school.rest()
+        return {place: cell["state"] for place, cell in cells(school, course=school.course).items()}
+
+    states = retag(system="BLD")
+    assert {system for (system, _), state in states.items() if state == "untagged"} == {"BLD"}
+    (listed,) = school.admin.get("/v1/coverage/heatmap")["untagged_concepts"]
+    assert (listed["name"], listed["system"], listed["discipline"]) == ("Warfarin", "BLD", None)
+    assert "not_taught" not in retag().values()
+    assert "untagged" not in retag(system="BLD", discipline="PHAR").values()
 
 
 def test_a_cell_drills_down_to_concepts_and_to_topics_that_nothing_teaches(school):
@@ -143,18 +227,52 @@ def test_sat_items_and_other_assessments_are_shown_apart(school):
     assert (first["otherwise_assessed_ilos"], first["assessed_ilos"]) == (1, 3)
 
 
+def test_hours_are_added_by_method_and_by_course_and_missing_ones_are_never_zero(school):
+    assert school.admin.get("/v1/hours")["total"]["sessions_without_hours"] > 1
+    schedule = """\
+Course,Session,Hours,Method
+CV-1,Heart failure,50 min,Lecture; PBL
+CV-1,Diuretics,1:40,Lecture
+CV-1,Anticoagulants,,Lab
+"""
+    school.take("sessions", schedule)
+    until(lambda: school.admin.get("/v1/hours")["total"]["hours"] == 2.5)
+    report, files = school.report()
+    word = docx.Document(io.BytesIO(files["docx"]))
+    in_word = " ".join(cell.text for grid in word.tables for row in grid.rows for cell in row.cells)
+    for text in (text_of(files["pdf"]), in_word):
+        assert "Lecture (IM013) 2.5 2 0 0 Laboratory (IM012) Not given 1 1 0" in text
+        assert "Problem-Based Learning (PBL) (IM019) – 0 0 1 Total 2.5 3 1" in text
+    assert "No hours are given for 1 of 3 sessions" in text_of(files["pdf"])
+    issued = school.admin.raw("GET", f"{report['status_url']}/files/hours").content
+    assert issued == school.export("hours")
+    rows = csv.DictReader(io.StringIO(issued.decode("utf-8-sig")))
+    of_courses = [row for row in rows if row["Counted by"] == "Course"]
+    figures = [(row["Hours"], row["Sessions"], row["Sessions with no hours"]) for row in of_courses]
+    assert figures == [("2.5", "3", "1"), ("", "0", "0")]
+    assert [row["course"]["code"] for row in school.teacher.get("/v1/hours")["by_course"]] == [
+        "CV-1"
+    ]
+
+
 def test_a_report_cites_its_evidence_keeps_text_as_text_and_never_changes(school):
     report, files = school.report(title=AWKWARD, frameworks=["lcme", "acgme"])
     word = docx.Document(io.BytesIO(files["docx"]))
     tables = " ".join(it.text for table in word.tables for row in table.rows for it in row.cells)
     in_word = " ".join(" ".join([*(each.text for each in word.paragraphs), tables]).split())
+    titles = {code: entry["title"] for code, entry in entries(school).items()}
     for text in (text_of(files["pdf"]), in_word):
         assert AWKWARD[:60] in text
-        assert "1 is green (7.1), 1 is yellow (7.2) and 9 are red" in text
+        green, yellow = (f"{code} {titles[code]}" for code in ("7.1", "7.2"))
+        summed_up = f"1 is green ({green}), 1 is yellow ({yellow}) and 9 are red"
+        # A line may break after a slash.
+        assert summed_up.replace(" ", "") in text.replace(" ", "")
         assert "4 approved items (1 sat, 3 banked): CV-1 (ILO-1, ILO-2, ILO-3)" in text
         assert f"{school.items[0][:8]} v1 (sat)" in text
         assert "Verified by Sample director" in text
-        assert "67% 3 / 4" in text
+        assert f"2/3 {cells(school)['CV', 'PHAR']['shade'].title()}" in text
+        assert "Pharmacology" in text
+        assert "PHAR" not in text
         assert "foxglove" not in text
         assert "was behind" not in text
     rows = list(csv.DictReader(io.StringIO(files["csv"].decode("utf-8-sig"))))

@@ -23,6 +23,7 @@ NEW_EDITION = "Code,Title\n7,Content\n7.1,Ethics\n7.2,Law"
 @pytest.fixture(scope="module")
 def school(installation):
     made = MappedSchool(installation)
+    made.take("sessions", "Course,Session,Hours,Method\nCV-1,Diuretics,2,Lecture")
     made.students = made.enrol(2)
     made.record(attempt("S0", 0), attempt("S1", 3))
     return made
@@ -58,6 +59,7 @@ def last_year(school):
             f"/v1/coverage/{name}?"
             for name in ("heatmap", "gaps", "topics", "concepts", "sequence")
         ),
+        "/v1/hours?",
         f"/v1/coverage/heatmap?unit={school.units['M1']}&",
         f"/v1/coverage/heatmap?course={school.course}&",
         f"/v1/concepts/{school.concepts['Digoxin']}/timeline?",
@@ -157,6 +159,7 @@ def test_nothing_done_after_a_rollover_changes_last_year(school):
     ilo = school.map.ilo("ILO-1")
     admin.put(f"{school.map.path}/ilos/{ilo['id']}", {"code": "X-1", "text": "Say other things."})
     school.take("framework", NEW_EDITION, framework="lcme", edition="2027")
+    school.take("sessions", "Course,Session,Hours,Method\nCV-1,Diuretics,5,Lab")
     late = school.take("ilos", "Course,Code,Text,LCME\nREN-1,ILO-1,Describe the nephron.,7.2")
     assert "does not change its record" in str(late)
     teacher.call("DELETE", f"{school.map.path}/assessments/{school.osce}")

@@ -185,3 +185,33 @@ def test_an_upgrade_keeps_the_matched_concepts_while_its_read_models_are_still_e
         )
     )
     assert school.item(item["id"])["targets"] == item["targets"]
+
+
+def test_questions_get_tags_and_concepts_in_a_course_with_no_lectures(school):
+    items = by_id(school, school.take_items(QUESTIONS))
+    drug = items["Q-1"]
+    assert (drug["concept_name"], drug["system"], drug["discipline"]) == ("Digoxin", "CV", "PHAR")
+    assert items["Q-3"]["discipline"] == "ANAT"
+    assert all(item["targets"] for item in items.values())
+    until(lambda: "digoxin" in school.edges("TARGETS"))
+    until(lambda: "pharmacology" in school.edges("MAPS_TO"))
+    assert school.teacher.get(f"/v1/courses/{school.course}/concepts")["items"] == []
+
+    def tags():
+        item = school.item(drug["id"])
+        return item["system"], item["discipline"]
+
+    path = f"/v1/items/{drug['id']}"
+    school.teacher.call("PATCH", path, 422, json={"system": "Heart"})
+    school.teacher.call("PATCH", path, json={"system": "CV", "discipline": "PHYS"})
+    corrected = {"tags": {"system": "MUL", "discipline": "BIOC"}}
+    school.teacher.call("PATCH", f"/v1/concepts/{drug['concept']}", json=corrected)
+    until(lambda: tags() == ("MUL", "PHYS"))
+
+    school.upload()
+    assert school.task("Digoxin")["subject"] == drug["concept"]
+
+
+def test_a_drafted_question_has_the_tags_of_its_concept(installation):
+    item = taught_school(installation).draft()
+    assert (item["system"], item["discipline"]) == ("CV", "PHAR")

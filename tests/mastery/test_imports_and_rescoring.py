@@ -203,6 +203,14 @@ def test_a_mere_number_links_a_column_only_if_the_file_agrees_or_a_person_says_s
     undo(room, confirmed)
 
 
+def test_an_answer_counts_for_a_concept_that_no_lecture_teaches(room):
+    (student,) = room.enrol(1, "N").values()
+    bank = "id,stem,A,B,C,answer\nNEW,Which hormone causes milk ejection?,Oxytocin,Leptin,Renin,A"
+    room.approve(*(entry["item"] for entry in room.take_items(bank)["items"]))
+    room.record(attempt("N0", 0, item="NEW", item_version=1))
+    assert room.mastery(student)["Oxytocin"]["evidence"] == 1
+
+
 def test_an_answer_counts_for_what_its_version_tested_until_a_person_corrects_that(room):
     (student,) = room.enrol(1, "V").values()
     bank = "id,stem,A,B,C,answer\nSWAP,Which drug slows the AV node?,Digoxin,Aspirin,Insulin,A"

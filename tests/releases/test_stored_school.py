@@ -11,7 +11,7 @@ from tests.harness.installation import Installation, own_corner
 from tests.harness.school import LECTURE, Client
 from tests.harness.waiting import run, until
 from tests.releases.recorded import SCHOOL, releases, services
-from tests.releases.replies import is_computed, lacking, without_estimates
+from tests.releases.replies import is_computed, lacking, read_again, without_estimates
 from tests.system.checks import WITH_DATABASE, wait_until_quiet
 
 # Not `journey restore`, whose rebuild would empty the Neo4j that other tests share.
@@ -44,7 +44,7 @@ def test_it_opens_whole_answers_as_before_and_takes_new_work(release, stores, tm
             for each in stored["replies"]
             for change in lacking(
                 without_estimates(each["reply"]),
-                readers[each["reader"]].get(each["path"], **each["params"]),
+                read_again(readers[each["reader"]], each["path"], each["params"]),
                 only_shape=is_computed(each["path"]),
             )
         ]
@@ -52,6 +52,9 @@ def test_it_opens_whole_answers_as_before_and_takes_new_work(release, stores, tm
         assert Client(system, stored["key"]).get("/v1/events/results", event_id="attempts")["items"]
 
         admin = readers["admin"]
+        items = admin.get("/v1/items")["items"]
+        assert all(item["system"] and item["discipline"] and item["concept"] for item in items)
+        assert admin.get("/v1/coverage/heatmap")["untagged"] == 0
         documents = f"/v1/courses/{admin.get('/v1/courses')['items'][0]['id']}/documents"
         originals = {each.name: each for each in tmp_path.glob("originals/*/*")}
         assert originals[sha256(LECTURE.encode()).hexdigest()].read_text() == LECTURE

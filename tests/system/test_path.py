@@ -21,7 +21,12 @@ def test_an_upload_event_becomes_an_approved_question_that_cites_its_slide(schoo
     upload = inline_upload(filename=deck.name, content_base64=content)
     system.topics.send(school.integration.topics["uploads"], binary(SUBMITTED, upload, "e1"))
     document = school.processed(school.result_of("e1")["document"])
-    school.confirm("Digoxin", "Furosemide", "Nitroglycerin", "Atorvastatin", "Spironolactone")
+    drugs = ("Digoxin", "Furosemide", "Nitroglycerin", "Atorvastatin", "Spironolactone")
+    # The deck explains more drugs than a lecture has main concepts.
+    for mention in school.teacher.get(f"{document['status_url']}/mentions", limit=500)["items"]:
+        if mention["name"] in drugs:
+            school.teacher.put(f"{document['status_url']}/concepts/{mention['id']}")
+    school.confirm(*drugs)
     draft = school.draft("Digoxin")
     school.settle(draft["task"], "approve")
 

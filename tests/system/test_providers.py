@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.harness.course_map import ILOS, OBJECTIVES, CourseMap
+from tests.harness.questions import QUESTIONS
 from tests.harness.school import DRUGS, LECTURE
 from tests.harness.waiting import PATIENCE, until
 from tests.ingest.parsing.files import photographed, picture_deck
@@ -185,6 +186,11 @@ def test_confirming_more_during_a_call_does_not_pay_for_it_again(keyed, school):
     school.confirm("Warfarin")
     hold.release()
     assert (school.ended(run)["status"], len(keyed.vignette_prompts())) == ("drafted", 1)
+
+
+def test_questions_get_the_same_tags_with_voyage(keyed, school):
+    item = school.item(school.take_items(QUESTIONS)["items"][0]["item"])
+    assert (item["system"], item["discipline"]) == ("CV", "PHAR")
 
 
 def test_a_change_of_embedding_model_reaches_earlier_documents(keyed, school):

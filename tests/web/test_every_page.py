@@ -85,7 +85,7 @@ def sweep(url, people, visit, is_wanted, of_a_kind):
         visitor = visit(details, PHONE if role == "student" else DESKTOP)
         for target, reply in replies:
             asked.add(target.partition("?")[0])
-            is_page = reply.headers["content-type"].startswith("text/html")
+            is_page = reply.headers.get("content-type", "").startswith("text/html")
             found = faults[role, target] = [] if reply.is_success else [reply.status_code]
             if is_page:
                 page = html.fromstring(reply.text)

@@ -192,6 +192,27 @@ def test_a_gap_in_the_heatmap_opens_the_workbench_on_its_concepts(school, visit)
     assert round(100 * talk / (talk + stage)) == 47
 
 
+def test_a_dean_finds_where_a_topic_is_taught_and_goes_on_to_an_untested_objective(school, visit):
+    CourseMap(school).imported()
+    school.upload()
+    wait_until_quiet(school.installation)
+    admin = visit(school.details("admin"))
+    admin.follow("Coverage")
+    admin.follow("Where taught")
+    for topic, answer in ("opioid prescribing", "Nowhere."), ("warfarin", "Taught in"):
+        admin.page.get_by_role("searchbox", name="Topic").fill(topic)
+        admin.press("Find")
+        admin.sees(answer)
+    admin.check()
+    with admin.page.expect_download() as downloading:
+        admin.page.get_by_role("link", name="Download as CSV").click()
+    assert WARFARIN in downloading.value.path().read_text(encoding="utf-8")
+    admin.follow("Untested")
+    admin.check()
+    admin.page.locator(".lines > li", has_text=WARFARIN).get_by_role("link").click()
+    expect(admin.page.locator(".chip.subject")).to_contain_text(WARFARIN)
+
+
 def test_a_rejected_mapping_leads_its_mapper_from_the_home_page_to_an_unticked_choice(
     school, visit
 ):
@@ -253,3 +274,20 @@ def test_the_objective_that_an_approval_confirms_stands_beside_its_button(school
     teacher.press("Approve")
     (link,) = until(lambda: school.item(item)["assesses"])
     assert link["objective"] == course.slo("warfarin")["id"]
+
+
+def test_a_teacher_finds_a_mention_on_the_documents_page_and_promotes_it(school, visit):
+    document = school.upload("Renin is an enzyme that cleaves angiotensinogen from hepatocytes.")
+    teacher = visit(school.details("teacher"))
+    teacher.page.goto(f"/documents/{document['id']}")
+    teacher.page.get_by_text("other concepts are mentioned").click()
+    teacher.fill("Search mentions", "tensinogen")
+    with teacher.page.expect_navigation():
+        teacher.page.keyboard.press("Enter")
+    teacher.check()
+    teacher.press("Promote")
+    main = teacher.page.get_by_role("region", name="Main concepts")
+    expect(main.get_by_role("link", name="Angiotensinogen")).to_be_visible()
+    school.task("Angiotensinogen")
+    teacher.follow("Confirm or reject 2 concepts")
+    teacher.sees("Angiotensinogen")

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from journey_contracts.base import Model
+from journey_contracts.base import Model, Name
 from journey_contracts.calls.endpoint import Endpoint
 from journey_contracts.roles import Rights, Role
 
@@ -38,6 +38,26 @@ class CourseStudent(Contact):
     outside_ids: dict[str, str]
 
 
+class Guest(Model):
+    """An instructor who has no account."""
+
+    id: UUID
+    name: Name
+
+
+class InstructorsRequest(Model):
+    new_guests: tuple[Guest, ...] = ()
+    """To add first. One whose id is known keeps the name that they have."""
+
+
+class Instructor(Model):
+    id: UUID
+    name: str
+    email: str | None
+    """Null for a guest."""
+    active: bool
+
+
 # Call it through journey_school.people. Someone who is unknown or erased is left out.
 NAMES = Endpoint(
     "accounts",
@@ -64,4 +84,14 @@ COURSE_STUDENTS = Endpoint(
     CourseStudentsRequest,
     list[CourseStudent],
     callers=("mastery",),
+)
+# All the staff and guests.
+INSTRUCTORS = Endpoint(
+    "accounts",
+    "/internal/people/instructors",
+    InstructorsRequest,
+    list[Instructor],
+    callers=("curriculum",),
+    largest_body=16 * 2**20,
+    timeout_seconds=10,
 )

@@ -93,7 +93,16 @@ TEXT_VECTORS = Endpoint(
     "/internal/texts/vectors",
     VectorsRequest,
     Vectors,
-    callers=("curriculum", "generation", "item-bank"),
+    callers=("curriculum", "extract", "generation", "item-bank"),
+    largest_body=_LARGEST_BODY,
+)
+# For each text, a score for every USMLE system and discipline, by code. Higher is nearer.
+USMLE_SCORES = Endpoint(
+    "embed",
+    "/internal/texts/usmle-scores",
+    VectorsRequest,
+    list[dict[str, float]],
+    callers=("extract", "item-bank"),
     largest_body=_LARGEST_BODY,
 )
 # The reply has each question's repeats, by its id.

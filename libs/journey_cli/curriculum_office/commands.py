@@ -23,8 +23,8 @@ from journey_runtime.terminal import AsJson, Switch, note, print_json, print_tab
 Framework = Literal["lcme", "acgme", "aamc", "ume", "epa", "outcomes"]
 
 _TAKEN_BY = {
-    "course": ("ilos", "objectives", "roster"),
-    "verify": ("objectives",),
+    "course": ("ilos", "sessions", "objectives", "roster"),
+    "verify": ("objectives", "ilios"),
     "role": ("roster",),
     "term": ("roster",),
     "send_invitations": ("roster",),
@@ -34,7 +34,7 @@ _TAKEN_BY = {
 
 
 def import_table(
-    kind: Literal["courses", "ilos", "objectives", "roster", "framework"],
+    kind: Literal["courses", "ilos", "sessions", "objectives", "roster", "framework", "ilios"],
     file: Path,
     /,
     *,
@@ -51,7 +51,7 @@ def import_table(
     edition: str | None = None,
     json: AsJson = False,
 ) -> None:
-    """Check a CSV or XLSX file and, with --apply, take all of it or nothing.
+    """Check a spreadsheet or a file from Ilios and, with --apply, take all of it or nothing.
 
     Parameters
     ----------
@@ -64,7 +64,7 @@ def import_table(
     course
         The course's code, for a table that names none.
     verify
-        Verify the mappings of an objective map in your name.
+        Verify the mappings of an objective map, or of a file from Ilios, in your name.
     role
         For a roster that names none.
     term
@@ -106,17 +106,17 @@ def send_table(api: Api, path: str, file: Path, form: Json, json: bool) -> None:
 
 
 def export_table(
-    kind: Literal["courses", "ilos", "objectives", "roster", "framework", "audit"],
+    kind: Literal["courses", "ilos", "sessions", "objectives", "roster", "framework", "audit"],
     /,
     *,
     course: Annotated[
-        str | None, Parameter(help="Only this course's ILOs, objectives or roster.")
+        str | None, Parameter(help="Only this course's ILOs, sessions, objectives or roster.")
     ] = None,
     term: Annotated[str | None, Parameter(help="The roster of the term with this name.")] = None,
     framework: Framework | None = None,
 ) -> None:
     """Write CSV to standard output, in the columns that `journey import` reads."""
-    if course and kind not in ("ilos", "objectives", "roster", "audit"):
+    if course and kind not in ("ilos", "sessions", "objectives", "roster", "audit"):
         raise BadInput(f"--course does not go with {kind}.")
     query = _taken_by(kind, {"framework": framework, "term": term})
     with signed_in() as api:

@@ -14,10 +14,16 @@ _MOST_FAILED_RUNS = 3
 
 def confirm(api: Api, course: str, documents: Sequence[Json]) -> list[Json]:
     """Returns the confirmed tasks, the surest first."""
-    proposed = {concept["id"] for concept in api.all(f"/v1/courses/{course}/concepts")}
+    proposed = {
+        task
+        for document in documents
+        for concept in api.get(f"/v1/documents/{document['id']}/concepts")["items"]
+        if concept["status"] == "proposed"
+        for task in concept["tasks"]
+    }
     queue = poll(
         lambda: list(api.all("/v1/review/tasks", course=course)),
-        lambda tasks: proposed <= {task["subject"] for task in tasks},
+        lambda tasks: proposed <= {task["id"] for task in tasks},
     )
     # A syllabus names topics, and a lecture teaches them.
     teaching = [document for document in documents if document["kind"] != "syllabus"] or documents

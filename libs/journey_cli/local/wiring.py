@@ -23,6 +23,7 @@ def wire(home: Home, stores: Mapping[str, str], listens: Mapping[str, str]) -> d
         variable("url"): urls["gateway"],
         variable("public_url"): urls["gateway"],
         variable("originals"): str(home.path / "originals"),
+        variable("slide_cache"): str(home.path / "slides"),
     }
     for name in listens:
         # Roles are shared by all databases of a server, so each carries its database's name.

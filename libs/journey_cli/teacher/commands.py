@@ -49,7 +49,7 @@ def upload(
     Parameters
     ----------
     kind
-        By default as before. A new document is a lecture, or a syllabus if its name says so.
+        By default as before. A new document is a lecture or a syllabus, by its content.
     separate
         Add it as a document of its own, even so.
     replace
@@ -80,10 +80,13 @@ def search(
     with signed_in() as api:
         within = course and course_id(api, course)
         words = " ".join([query, *more])
-        hits = api.get("/v1/search", q=words, course=within, limit=limit)["items"]
+        found = api.get("/v1/search", q=words, course=within, limit=limit)
+    hits = found["items"]
     if json:
         print_json(hits)
         return
+    if hits and not found["taught"]:
+        note("No passage teaches this. These are only the nearest.")
     for hit in hits:
         text = " ".join(hit["text"].split())
         place = Place.model_validate(hit).cited_in(hit["document_title"])

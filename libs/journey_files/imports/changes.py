@@ -19,6 +19,10 @@ Cells = Mapping[str, object]
 _ORDER = (Action.REMOVED, Action.CHANGED, Action.ADDED)
 
 
+class People(tuple[UUID, ...]):
+    """A cell's value that is shown as names."""
+
+
 @dataclass
 class ListedChange:
     shown: RowChange
@@ -119,9 +123,10 @@ class Changes:
 
 
 def differences(old: Cells, new: Cells) -> tuple[FieldChange, ...]:
+    people = {name for name, value in {**old, **new}.items() if isinstance(value, People)}
     pairs = ((name, _text(old.get(name)), _text(new.get(name))) for name in {**old, **new})
     return tuple(
-        FieldChange(name=name, old=was, new=becomes)
+        FieldChange(name=name, old=was, new=becomes, of_people=name in people)
         for name, was, becomes in pairs
         if was != becomes
     )

@@ -23,6 +23,7 @@ _ANSWER = r"(item|question)( id)?|response|score|(q|item|question) ?\d+"
 _OBJECTIVE = r"((session )?(learning )?objective|slo)s?( text)?"
 _SESSION = r"(class )?session( title| name)?|lecture( title)?"
 _OF_A_MAP = rf"{_SESSION}|slo( text| code| id)?|session (learning )?objective|unverified ilos"
+_OF_A_SESSION = r"hours|duration|(instructional |teaching )?methods?|instructors?|start time"
 _ILO = r"ilo (code|id|number|text)|(institutional |course )?(learning )?outcome( text| code)?"
 _FRAMEWORK = r"(lcme|acgme|aamc|ume|epa)( \w+)?|program outcomes"
 _COURSE = r"course( code| id| number| no)?"
@@ -65,6 +66,11 @@ _KINDS = {
             (_OBJECTIVE, r"ilos?( code)?|(course )?outcome"),
             (_OF_A_MAP, r"ilos?"),
         ),
+    ),
+    "sessions": _Kind(
+        "a schedule of sessions",
+        ((_SESSION, _OF_A_SESSION), (r"title|topic", r"date|week", _OF_A_SESSION)),
+        unless=rf"{_OBJECTIVE}|{_STUDENT}|{_ILO}",
     ),
     "ilos": _Kind(
         "a list of ILOs",

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from journey_contracts.imports import History
 from journey_files.imports import store
-from journey_files.imports.names import Names, with_importers, with_students
+from journey_files.imports.names import Names, with_importers, with_people
 from journey_files.imports.schemas import ImportRecord, PastChange, UndoAsked, UndoReport
 from journey_files.imports.undo import ImportKind, undo_import
 from journey_runtime import not_found
@@ -62,7 +62,7 @@ def history_routes(
         return record
 
     async def with_names(ctx: RequestContext, report: UndoReport) -> UndoReport:
-        return report.model_copy(update={"items": await with_students(ctx, report.items, names)})
+        return report.model_copy(update={"items": await with_people(ctx, report.items, names)})
 
     @routes.get(path, rule)
     @named
@@ -94,7 +94,7 @@ def history_routes(
         await visible(ctx, import_id)
         async with ctx.work() as work:
             changes = await store.past_changes(work, import_id, window)
-        return window.page(await with_students(ctx, changes, names))
+        return window.page(await with_people(ctx, changes, names))
 
     @routes.get(path + "/{import_id}/undo", rule)
     @named

@@ -1,9 +1,13 @@
 """What the API says of imports."""
 
+import operator
 from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 from uuid import UUID
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from journey_contracts.base import Model, Name
 from journey_runtime.failures.problems import Fault
@@ -26,6 +30,8 @@ class FieldChange(Model):
     name: str
     old: str | None
     new: str | None
+    of_people: SkipJsonSchema[bool] = Field(default=False, exclude_if=operator.not_)
+    """As it is stored, its values are people's ids. A reply has their names instead."""
 
 
 class RowChange(Model):

@@ -15,7 +15,7 @@ from journey_files.imports import store
 from journey_files.imports.changes import Changes
 from journey_files.imports.consent import MOST_LISTED, Consent, ConsentForm, preview_of
 from journey_files.imports.file_kinds import refuse_another_kind, refuse_unread_kind
-from journey_files.imports.names import Names, with_students
+from journey_files.imports.names import Names, with_people
 from journey_files.imports.routes import HISTORY_OF
 from journey_files.imports.schemas import ImportReport
 from journey_files.spreadsheets.date_cells import DateOrder
@@ -49,6 +49,8 @@ async def _uploaded_table(
 
 
 TableForm = Annotated[UploadedTable, Depends(_uploaded_table)]
+# For a kind of file that no one layout describes.
+TableReader = Callable[[UploadedTable], Table]
 
 
 class _DryRun(Exception):
@@ -73,18 +75,22 @@ async def run_import(
     ctx: RequestContext,
     upload: UploadedTable,
     kind: str,
-    layout: Layout,
+    layout: Layout | TableReader,
     apply_rows: Callable[[Work[Any], Table, Changes], Awaitable[None]],
     options: object = None,
     *,
     course: UUID | None = None,
     names: Names = names_of,
+    prepare: Callable[[Table], Awaitable[None]] | None = None,
 ) -> ImportReport:
     """All or nothing: if `apply_rows` leaves a fault in the table, what it wrote is rolled back.
 
     So it is if it does something else than was shown, or something that was not confirmed.
+    `prepare` asks other services for what the table needs, before the transaction begins.
     """
-    table = await asyncio.to_thread(_read, upload, kind, layout)
+    table = await asyncio.to_thread(read_upload, upload, kind, layout)
+    if prepare:
+        await prepare(table)
     digest = sha256(upload.data).hexdigest()
     consent = upload.consent
     request = [digest, kind, upload.sheet, upload.date_order, options]
@@ -119,12 +125,14 @@ async def run_import(
     except _DryRun as ended:
         report = ended.report
     # Only now, as the reply that `idempotent` keeps must hold no name.
-    changes = await with_students(ctx, report.changes, names)
-    matches = await with_students(ctx, report.matches, names)
+    changes = await with_people(ctx, report.changes, names)
+    matches = await with_people(ctx, report.matches, names)
     return report.model_copy(update={"changes": tuple(changes), "matches": tuple(matches)})
 
 
-def _read(upload: UploadedTable, kind: str, layout: Layout) -> Table:
+def read_upload(upload: UploadedTable, kind: str, layout: Layout | TableReader) -> Table:
+    if not isinstance(layout, Layout):
+        return layout(upload)
     try:
         table = read_table(upload.data, layout, upload.sheet)
     except UnreadableTable:

@@ -41,10 +41,10 @@ def _heading_key(heading: str) -> str:
 class Column:
     heading: str
     """As an export writes it."""
-    also: str = ""
+    also: str = field(default="", compare=False)
     """Other headings that mean it, the likeliest first, with commas between."""
     longest: int = 255
-    required: bool = False
+    required: bool = field(default=False, compare=False)
     literal: bool = False
     """Whether "-" and "N/A" are values here, and not ways to leave a cell empty."""
 

@@ -1,16 +1,18 @@
 """The abbreviations that a document defines for itself."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose import english
 from journey_terminology.prose.fragments import uncapitalised
 from journey_terminology.prose.phrases import sentence_case, words
 from journey_terminology.prose.subjects import abbreviates
+from journey_terminology.vocabulary_store import Vocabulary
 
 _BRACKETED = re.compile(r" \((?P<inside>[^()\n]{2,60})\)")
 _WORDS_BEFORE = re.compile(r"(?:[\w'’–-]+ )*[\w'’–-]+$")
+_SHORT_FORM = re.compile(r"[^\W_][\w-]+")
 _REACH = 90
 
 
@@ -28,6 +30,21 @@ def defined_abbreviations(texts: Iterable[str]) -> dict[str, str]:
                 if defined.setdefault(short, long).lower() == long:
                     defined[short] = long
     return defined
+
+
+def implied_abbreviations(texts: Sequence[str], vocabulary: Vocabulary) -> dict[str, str]:
+    """Those of which the texts write out just one listed meaning, without ever pairing the two."""
+    written = {word.removesuffix("s") for text in texts for word in _SHORT_FORM.findall(text)}
+    folded = f" {' '.join(fold(line) for text in texts for line in text.splitlines())} "
+    implied = {}
+    for short in filter(is_abbreviation, written):
+        gene = vocabulary.gene(short.upper())
+        listed = [*vocabulary.long_forms(short), *([gene.name] if gene else [])]
+        meanings = {fold(long): long for long in listed if abbreviates(short, long)}
+        used = [long for key, long in meanings.items() if " " in key and f" {key} " in folded]
+        if len(used) == 1 and not english.is_everyday(short):
+            implied[short] = used[0]
+    return implied
 
 
 def spelt_out(name: str, abbreviations: dict[str, str]) -> str:

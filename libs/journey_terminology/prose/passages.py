@@ -30,6 +30,7 @@ _IDLE_HEADING = re.compile(
     (?: (?: \w+ \s+ )? (?: questions | exercises | quiz ) | (?: practice | review ) \s problems
       | references? | bibliography | (?: further | suggested | required ) \s+ readings? | sources
       | (?: table \s+ of \s+ )? contents | outline | agenda | acknowledge?ments? | disclosures?
+      | list \s+ of \s+ (?: figures | tables )
       | multiple [\s-] choice | fill \s+ in \s+ the \s+ blanks? | short \s+ answer | matching
       | true \s* (?: / | or ) \s* false | critical \s+ thinking .* | self [\s-] (?: test | check )
       | check \s+ your \s+ understanding | .* \s (?: review | link ) \s+ questions

@@ -11,6 +11,7 @@ from journey_accounts.enrolments.handlers import on_courses_changed
 from journey_accounts.enrolments.jobs import end_terms
 from journey_accounts.institutions import routes as institutions
 from journey_accounts.institutions import school_routes
+from journey_accounts.instructors import routes as instructors
 from journey_accounts.integrations import routes as integrations
 from journey_accounts.integrations.handlers import on_outside_events_answered
 from journey_accounts.invitations import routes as invitations
@@ -60,6 +61,7 @@ service = Service(
         school_routes.routes,
         people.routes,
         enrolments.routes,
+        instructors.routes,
         privacy.routes,
         rosters.routes,
         rosters.history,

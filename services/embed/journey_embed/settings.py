@@ -1,11 +1,12 @@
-from pydantic import DirectoryPath, Field, Json, SecretStr
+from pydantic import Field, Json, SecretStr
 
 from journey_runtime.settings import HttpUrl, Settings
+from journey_text.minilm import MiniLmSettings
 
 _LIST_PRICES = {"voyage-4-large": 0.12, "voyage-4": 0.06, "voyage-4-lite": 0.02}
 
 
-class EmbedSettings(Settings):
+class EmbedSettings(Settings, MiniLmSettings):
     voyage_api_key: SecretStr | None = None
     """Your API key for Voyage. Without it, embeddings come from the local model MiniLM."""
     voyage_model: str = "voyage-4"
@@ -14,8 +15,6 @@ class EmbedSettings(Settings):
     """Voyage's address, with /v1."""
     voyage_prices: Json[dict[str, float]] = Field(default_factory=dict)
     """Overrides prices, in dollars per million tokens: {"MODEL": 0.06}."""
-    minilm_folder: DirectoryPath | None = None
-    """A folder that holds the model, in place of the download."""
     similar_question_cosine: float = Field(default=0.85, gt=0, le=1)
     """A question at least this similar to an earlier question of its course is flagged."""
     same_question_cosine: float = Field(default=0.95, gt=0, le=1)

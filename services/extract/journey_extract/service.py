@@ -12,11 +12,15 @@ from journey_extract.concepts import routes as concepts
 from journey_extract.deps import open_deps
 from journey_extract.duplicates.handlers import on_concepts_grounded
 from journey_extract.duplicates.jobs import compare_groundings
+from journey_extract.main_concepts import routes as main_concepts
 from journey_extract.reading.handlers import on_document_chunked
 from journey_extract.reading.jobs import finish_document, read_document_chunks
 from journey_extract.registered_hooks import republish
 from journey_extract.settings import ExtractSettings
 from journey_extract.syllabi import routes as syllabi
+from journey_extract.tagging.jobs import tag_concepts
+from journey_extract.tested_concepts.handlers import on_items_changed
+from journey_extract.tested_concepts.jobs import enter_tested_concepts
 from journey_extract.verdicts.handlers import on_tasks_decided
 from journey_extract.verified_teaching import routes as verified_teaching
 from journey_extract.verified_teaching.jobs import publish_teaching
@@ -36,6 +40,7 @@ service = Service(
         on_document_chunked,
         on_tasks_decided,
         on_concepts_grounded,
+        on_items_changed,
         audit_names_handler(concept_store.names_of),
     ],
     jobs=[
@@ -44,10 +49,13 @@ service = Service(
         restructure_course,
         compare_groundings,
         publish_teaching,
+        tag_concepts,
+        enter_tested_concepts,
     ],
     routes=[
         concepts.routes,
         concept_edits.routes,
+        main_concepts.routes,
         verified_teaching.routes,
         syllabi.routes,
         structure.routes,

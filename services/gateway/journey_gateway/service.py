@@ -1,4 +1,11 @@
-from journey_gateway import docs_routes, export_routes, health_routes, mcp_routes, proxy_routes
+from journey_gateway import (
+    docs_routes,
+    export_routes,
+    health_routes,
+    mcp_routes,
+    proxy_routes,
+    topic_routes,
+)
 from journey_gateway.deps import open_deps
 from journey_gateway.settings import GatewaySettings
 from journey_runtime import Service
@@ -12,6 +19,7 @@ service = Service(
         docs_routes.routes,
         health_routes.routes,
         export_routes.routes,
+        topic_routes.routes,
         mcp_routes.routes,
         proxy_routes.routes,
     ],

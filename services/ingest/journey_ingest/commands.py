@@ -17,6 +17,7 @@ from cyclopts import App, Parameter
 from journey_contracts.documents import DocumentKind
 from journey_files.documents.model import UnreadableDocument
 from journey_files.text.characters import tidy
+from journey_ingest.documents.kinds import kind_of
 from journey_ingest.parsing.model import MAX_FILE_BYTES, ParsedChunk, ParsedDocument
 from journey_ingest.parsing.text.textbook_slices import SLUG_RULE, is_slug, slug_of
 from journey_runtime.terminal import Switch
@@ -31,7 +32,7 @@ def parse(
     file: Annotated[Path, Parameter(allow_leading_hyphen=True)],
     /,
     *,
-    kind: Literal["lecture", "syllabus", "textbook", "clinical_guide"] = "lecture",
+    kind: Literal["lecture", "syllabus", "textbook", "clinical_guide"] | None = None,
     slug: str | None = None,
     as_json: Annotated[bool, Parameter(name="--json", negative="")] = False,
 ) -> None:
@@ -43,6 +44,7 @@ def parse(
         A PDF, PPTX, DOCX, HTML, Markdown or text file, a slice of a textbook as JSON, or - for
         standard input.
     kind
+        By default a lecture or a syllabus, by its content.
         A textbook is cut into passages of 150 to 400 words, with no overlap.
     slug
         A textbook's name in the ids of its chunk graph. By default, the slice's or the file's.
@@ -51,7 +53,9 @@ def parse(
     """
     if slug is not None and not is_slug(slug):
         _refuse("--slug", f"It must be {SLUG_RULE}.")
-    document = _read(file, DocumentKind(kind))
+    document = _read(file, DocumentKind(kind or DocumentKind.LECTURE))
+    if kind is None and document.kind is DocumentKind.LECTURE:
+        document = document.model_copy(update={"kind": kind_of(document.chunks, file.name)})
     slug = slug or document.slug or slug_of(file.stem)
     text = _as_json(document, slug) if as_json else _as_listing(document)
     encoding = sys.stdout.encoding or "utf-8"

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 
 from journey_ingest.originals import open_originals
 from journey_ingest.settings import IngestSettings
+from journey_ingest.slides.renderer import SlideRenderer
 from journey_ingest.transcription.transcribers import (
     LlmTranscriber,
     OcrTranscriber,
@@ -21,6 +22,7 @@ class Deps:
     settings: IngestSettings
     originals: Files
     transcriber: PictureTranscriber
+    renderer: SlideRenderer
     comparing_slots: asyncio.Semaphore
     """Parsers that run for a request are as few as those that run for jobs."""
 
@@ -31,4 +33,6 @@ async def open_deps(settings: IngestSettings) -> AsyncIterator[Deps]:
         transcriber: PictureTranscriber = OcrTranscriber()
         if llm:
             transcriber = LlmTranscriber(llm, settings.picture_model, settings.most_pictures)
-        yield Deps(settings, originals, transcriber, asyncio.Semaphore(settings.job_slots))
+        async with aclosing(SlideRenderer(settings, originals)) as renderer:
+            comparing_slots = asyncio.Semaphore(settings.job_slots)
+            yield Deps(settings, originals, transcriber, renderer, comparing_slots)

@@ -13,6 +13,7 @@ from journey_ingest.parser_replays.jobs import STALLED_REPLAYS, replay_document
 from journey_ingest.parser_replays.routes import routes as replay_routes
 from journey_ingest.releases.routes import routes as release_routes
 from journey_ingest.settings import IngestSettings
+from journey_ingest.slides.routes import routes as slide_routes
 from journey_ingest.submissions.handlers import on_document_submitted
 from journey_ingest.submissions.jobs import take_submission
 from journey_runtime import Service
@@ -38,7 +39,7 @@ service = Service(
         jobs.send_chunks_again,
         jobs.send_released_passages,
     ],
-    routes=[document_routes, release_routes, replay_routes],
+    routes=[document_routes, release_routes, replay_routes, slide_routes],
     republish=jobs.republish,
     stalls=[STALLED_DOCUMENTS, STALLED_REPLAYS],
     files=open_originals,

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -29,12 +30,18 @@ class IngestSettings(Settings, LlmSettings):
     ] = ()
     """URI prefixes that uploads may be fetched from. {institution} means the sender's school."""
     parse_seconds: float = Field(default=600, gt=0)
-    """How long one file may take to parse."""
+    """How long one file may take to parse or to render."""
     parse_megabytes: int = Field(default=2048, ge=256)
-    """How much memory the parser may take for one file."""
+    """How much memory it may take to parse or to render one file."""
     picture_model: str = "claude-sonnet-5-6"
     """The Claude model that reads slides and pages that are all picture."""
     most_pictures: int = Field(default=100, ge=1)
     """The most picture slides or pages that Claude reads in a document. The rest get a warning."""
+    libreoffice: str = "soffice"
+    """LibreOffice's program, as a name or a path. It draws the slides of PowerPoint files."""
+    slide_cache: Path = Path("~/.cache/journey-slides")
+    """The folder for pictures of slides and pages. `journey up` uses `slides` in the home."""
+    slide_cache_megabytes: int = Field(default=2048, ge=1)
+    """Above this size, the pictures that were viewed longest ago are deleted."""
     job_slots: int = Field(default=2, ge=1, le=100)
     """Jobs that a replica runs at once. If all are busy, a school with none may start one more."""

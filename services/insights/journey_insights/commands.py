@@ -18,7 +18,7 @@ Course = Annotated[str | None, cyclopts.Parameter(help="A course's code. By defa
 Unit = Annotated[str | None, cyclopts.Parameter(help="The name of a program, a year or a block.")]
 Year = Annotated[str | None, cyclopts.Parameter(help="Such as 2026-27. By default, the present.")]
 
-_EMPTY = {"no_material": "?", "not_taught": "-"}
+_EMPTY = {"no_material": "?", "untagged": "?", "not_taught": "-"}
 _MOST_LISTED = 10
 
 
@@ -63,7 +63,7 @@ def coverage(
     systems = groupby(heatmap["cells"], lambda cell: cell["system"])
     rows = [[system, *map(_tested_share, cells)] for system, cells in systems]
     print_table(["", *heatmap["disciplines"]], rows)
-    show("Tested concepts / confirmed concepts.  - not taught  ? no material loaded")
+    show("Tested concepts / confirmed concepts.  - not taught  ? no material or no tag")
     if heatmap["untagged"]:
         show(f"Concepts in no cell, for want of a tag: {heatmap['untagged']}")
     gaps = [cell for cell in heatmap["cells"] if cell["priority"]]
@@ -102,8 +102,10 @@ def compliance(
 @app.command
 def report(
     *files: Path,
+    hours: Path | None = None,
     framework: Annotated[list[Framework] | None, cyclopts.Parameter(negative="")] = None,
     standard: Annotated[list[str] | None, cyclopts.Parameter(negative="")] = None,
+    topic: Annotated[list[str] | None, cyclopts.Parameter(negative="")] = None,
     title: str | None = None,
     course: Course = None,
     unit: Unit = None,
@@ -115,26 +117,33 @@ def report(
     ----------
     files
         Each ends in .pdf, .docx or .csv.
+    hours
+        Also write its hours by method and by course to this CSV file.
     framework
         LCME by default. Give it again for more.
     standard
         Only this standard or element, such as 7 or 7.2. Give it again for more.
+    topic
+        Say where this topic is taught. Give it again for more.
     """
     if not files or any(file.suffix.lower() not in (".pdf", ".docx", ".csv") for file in files):
         raise BadInput("Name files that end in .pdf, .docx or .csv.")
-    if lost := [file for file in files if not file.parent.is_dir()]:
+    formats = {file: file.suffix.lower()[1:] for file in files} | (
+        {hours: "hours"} if hours else {}
+    )
+    if lost := [file for file in formats if not file.parent.is_dir()]:
         raise BadInput(f"There is no folder {lost[0].parent}.")
     with signed_in() as api:
         options = _scope_filters(api, course, unit, school_year)
-        options |= {"frameworks": framework, "standards": standard, "title": title}
+        options |= {"frameworks": framework, "standards": standard, "title": title, "topics": topic}
         given = {name: value for name, value in options.items() if value}
         url = api.post("/v1/reports", given)["status_url"]
         note("Preparing the report")
         issued = poll(lambda: api.get(url), lambda state: state["status"] != "preparing")
         if issued["problem"]:
             raise CommandFailed(issued["problem"])
-        for file in files:
-            file.write_bytes(api.fetch("GET", f"{url}/files/{file.suffix.lower()[1:]}"))
+        for file, file_format in formats.items():
+            file.write_bytes(api.fetch("GET", f"{url}/files/{file_format}"))
             show(f"Wrote {file}")
     if behind := issued["issue"]["unsynced_changes"]:
         note(f"The graph lacked {behind} changes, and the report says so.", style="yellow")

@@ -1,4 +1,4 @@
-"""`journey item-bank`: checking and converting question files, and moving them in and out."""
+"""`journey item-bank`: checking, tagging, converting, importing and exporting questions."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,18 +21,28 @@ from journey_cli.sign_in import course_id, signed_in
 from journey_contracts.appraisals import Finding
 from journey_contracts.calls.embed import Repeat
 from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemUse
+from journey_contracts.usmle import OUTLINE, Axis
 from journey_item_bank.alignment.placement import STATED
 from journey_item_bank.classification.duplicates import only_share_a_case
+from journey_item_bank.classification.offline import OfflineTagger
 from journey_item_bank.formats.detection import MOST_FILE_BYTES, read_items
 from journey_item_bank.formats.entries import FileEntry, ItemFile, Skipped, UnreadableItems
 from journey_item_bank.formats.export_formats import EXPORTS, ExportFormat
 from journey_items.checks import check_item
 from journey_items.duplicates import repeat_findings, repeats_by_wording
 from journey_items.rules import DUPLICATE_RULE, RULES, blocks, for_own_question
-from journey_runtime.terminal import AsJson, Switch, note, print_json, progress_bars, show
+from journey_runtime.terminal import (
+    AsJson,
+    Switch,
+    note,
+    print_json,
+    print_table,
+    progress_bars,
+    show,
+)
 from journey_terminology.starter import starter_vocabulary
 
-app = cyclopts.App(name="item-bank", help="Check, convert, import or export exam questions.")
+app = cyclopts.App(name="item-bank", help="Check, tag, convert, import or export exam questions.")
 
 Output = Annotated[Path, cyclopts.Parameter(name=["--output", "-o"], help="The file to write.")]
 
@@ -73,6 +83,34 @@ def check(file: Path, /, *, sheet: str | None = None, json: AsJson = False) -> N
     _note_skipped(parsed.skipped)
     blocked = sum(any(finding.blocks for finding in findings) for _, findings in items)
     show(f"\nItems: {len(items)}. Blocked: {blocked}. Not checked in full: {', '.join(unchecked)}.")
+
+
+@app.command(name="tag")
+def tag_items(file: Path, /, *, sheet: str | None = None, json: AsJson = False) -> None:
+    """Give a file's questions a USMLE system, a discipline and a Bloom level. It needs no stack.
+
+    Parameters
+    ----------
+    file
+        CSV, XLSX, Word, QTI 1.2 or 2.1, Moodle XML, GIFT or Aiken.
+    sheet
+        The sheet to read, where several have the columns.
+    """
+    parsed = _read(file, sheet)
+    _note_skipped(parsed.skipped)
+    with closing(starter_vocabulary(note)) as vocabulary, progress_bars() as bars:
+        tagger = OfflineTagger(vocabulary, note)
+        items = list(map(tagger.tag, bars.track(parsed.entries)))
+    if json:
+        print_json({"items": items})
+        return
+    systems = OUTLINE[Axis.SYSTEM]
+    disciplines = OUTLINE[Axis.DISCIPLINE]
+    rows = [
+        (item.id, systems[item.system], disciplines[item.discipline], str(item.bloom))
+        for item in items
+    ]
+    print_table(("Question", "System", "Discipline", "Bloom"), rows)
 
 
 @app.command

@@ -72,6 +72,12 @@ class PublicApi:
     async def staff_names(self) -> dict[str, str]:
         return await self.or_unavailable(self.get("/v1/staff-names"))
 
+    async def instructor_names(self) -> dict[str, str]:
+        async def names() -> dict[str, str]:
+            return {person["id"]: person["name"] for person in await self.get("/v1/instructors")}
+
+        return await self.or_unavailable(names())
+
     async def course_codes(self) -> dict[str, str]:
         return await self.or_unavailable(self.names("/v1/courses", "code"))
 

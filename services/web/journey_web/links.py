@@ -1,9 +1,15 @@
 """Addresses of pages. Notifications and findings name paths of the API, which lead to pages."""
 
 import re
-from urllib.parse import urlencode
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote_plus, urlencode
 
 _ID = r"([0-9a-f-]{36})"
+# Proxies refuse a long address, and the API a long quote.
+_MOST_QUOTES = 5
+_LONGEST_QUOTE = 600
+_QUOTES_IN_ADDRESS = 3000
 # The first that matches the start of a path wins.
 _PAGES = {
     "/review/tasks/{}": r"/review/\1",
@@ -53,6 +59,27 @@ def page_for(target: str) -> str:
 def link(path: str, /, **query: object) -> str:
     given = {name: value for name, value in query.items() if value not in (None, "")}
     return f"{path}?{urlencode(given, doseq=True)}" if given else path
+
+
+def _quotes_in(passage: Mapping[str, Any]) -> list[str]:
+    given = passage.get("quotes") or [passage.get("quote")]
+    quotes = list(dict.fromkeys(quote[:_LONGEST_QUOTE] for quote in given if quote))[:_MOST_QUOTES]
+    while sum(len(quote_plus(quote)) for quote in quotes) > _QUOTES_IN_ADDRESS:
+        quotes.pop()
+    return quotes
+
+
+def citation_link(passage: Mapping[str, Any]) -> str:
+    """Its slide with its quotes marked, or its document's page if the format has no slides."""
+    path = f"/documents/{passage['document']}"
+    if passage.get("slide") or passage.get("page"):
+        return link(f"{path}/slides", passage=passage["chunk"], quote=_quotes_in(passage))
+    return link(path, passage=passage["chunk"])
+
+
+def picture_link(passage: Mapping[str, Any], size: str | None = None) -> str:
+    path = f"/api/v1/documents/{passage['document']}/chunks/{passage['chunk']}/picture"
+    return link(path, size=size, quote=_quotes_in(passage))
 
 
 def local_path(target: object) -> str:

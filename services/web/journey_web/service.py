@@ -3,6 +3,7 @@ from journey_web.pages import account, advising, home, not_found, sign_in, stude
 from journey_web.pages.admin import compliance, imports, integrity, people, platform, school
 from journey_web.pages.teaching import (
     analyses,
+    class_sessions,
     concepts,
     courses,
     coverage,
@@ -11,6 +12,7 @@ from journey_web.pages.teaching import (
     outcomes,
     past_terms,
     review,
+    slides,
     workbench,
 )
 from journey_web.routes import api_proxy, assets, editor
@@ -19,6 +21,7 @@ from journey_web.settings import WebSettings
 _PAGES = (
     *(sign_in, home, account, student, advising),
     *(courses, past_terms, outcomes, concepts, review, workbench, items, exams, analyses, coverage),
+    *(class_sessions, slides),
     *(imports, people, school, compliance, integrity, platform),
     # Last, as it takes any path.
     not_found,

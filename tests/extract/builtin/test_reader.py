@@ -38,12 +38,7 @@ def test_a_definition_is_proposed_with_its_term_type_tags_and_sentence(read):
     [asthma] = read(f"Welcome back. {sentence} We continue tomorrow.")
     assert (asthma.term, asthma.type) == ("MESH:D001249", ConceptType.DISEASE)
     assert (asthma.coverage, asthma.quote) == (Coverage.DEFINITION, sentence)
-    assert tags(asthma) == {
-        "system": "RSP",
-        "topic": "RSP.OBSTR",
-        "discipline": "PATH",
-        "task": "MK_DISEASE",
-    }
+    assert tags(asthma) == {"task": "MK_DISEASE"}
     assert asthma.confidence >= 0.85
 
 
@@ -90,7 +85,6 @@ def test_an_abbreviation_counts_only_where_the_document_defines_it(read):
 def test_a_defined_term_that_no_vocabulary_has_is_proposed_without_an_id(read):
     [preload] = read("Preload is the degree of stretch of the ventricle at the end of filling.")
     assert (preload.name, preload.term) == ("Preload", None)
-    assert "system" not in tags(preload)
 
 
 def test_a_chunk_proposes_a_concept_once_by_its_best_sentence(read):
@@ -132,17 +126,6 @@ def test_a_shortened_genus_is_the_species_named_earlier(read):
     assert [proposal.term for proposal in proposals] == ["MESH:D013211"] * 2
 
 
-def test_a_system_taken_from_the_document_is_less_sure_than_one_from_the_term(read):
-    *_, valve, afterload = read(
-        "The myocardium contracts to eject blood from the chambers.",
-        "The pericardium encloses the heart in a fibrous sac.",
-        "The aortic valve prevents backflow into the left ventricle.",
-        "Afterload refers to the tension that a ventricle must develop to eject.",
-    )
-    assert tags(valve)["system"] == tags(afterload)["system"] == "CV"
-    assert afterload.tags[0].confidence < 0.8 <= valve.tags[0].confidence
-
-
 def test_empty_and_foreign_text_gives_no_proposals(read):
     assert read() == read("", " | ", "心不全とは心臓の機能が低下した状態である。") == []
 
@@ -178,8 +161,3 @@ def test_emphasis_or_a_heading_makes_a_phrase_a_term_for_a_person_to_judge(read,
 def test_the_italics_of_a_reference_are_no_term(read):
     reference = "Sample A (2020) gave the first account of it in Tubular Research Letters."
     assert read(reference, emphasis=("Tubular Research Letters",), least=0) == []
-
-
-def test_what_is_normal_has_no_topic(read):
-    (insulin,) = read("Insulin is a peptide hormone that lowers blood glucose.")
-    assert "topic" not in {tag.axis for tag in insulin.tags}

@@ -120,7 +120,10 @@ async def headcounts(work: Work, caller: Caller) -> list[Headcount]:
 
 
 async def names(work: Work, people: Collection[UUID]) -> dict[UUID, str]:
-    query = "SELECT id, name FROM people WHERE id = ANY($1)"
+    query = """
+        SELECT id, name FROM people WHERE id = ANY($1)
+        UNION ALL SELECT id, name FROM guests WHERE id = ANY($1)
+    """
     return await fetch_mapping(work.db, query, list(people))
 
 

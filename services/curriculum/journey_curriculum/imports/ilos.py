@@ -54,9 +54,14 @@ LAYOUT = Layout(
 
 
 async def apply_ilos(
-    work: Work, table: Table, changes: Changes, ended: PastTerms, course: UUID | None
+    work: Work,
+    table: Table,
+    changes: Changes,
+    ended: PastTerms,
+    course: UUID | None,
+    signature: Signature | None = None,
 ) -> None:
-    signature = Signature.now(work.actor)
+    signature = signature or Signature.now(work.actor)
     plans = []
     for before, rows in await rows_by_plan(work, table, course):
         plan = before.copy()

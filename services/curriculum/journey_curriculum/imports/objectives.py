@@ -1,13 +1,13 @@
 """The map that a school already has: sessions, their objectives, and the ILOs of those."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from uuid import UUID, uuid4
 
 from more_itertools import map_reduce
 
 from journey_contracts.formatting import shortened
-from journey_curriculum.imports import ended_terms
+from journey_curriculum.imports import ended_terms, session_details
 from journey_curriculum.imports import sessions as map_sessions
 from journey_curriculum.imports.plan_changes import PlanChanges, is_other_topic
 from journey_curriculum.imports.rows import (
@@ -29,6 +29,7 @@ from journey_curriculum.plans.records import (
     changed,
     text_key,
 )
+from journey_curriculum.sessions.instructors import Directory
 from journey_files.documents.html.cells import shown_text
 from journey_files.imports.changes import Changes
 from journey_files.spreadsheets.date_cells import DateOrder, dates_in
@@ -45,8 +46,13 @@ ILOS = Column(
     longest=4000,
 )
 DRAFTS = Column("Unverified ILOs", "Draft ILOs", longest=4000)
-COLUMNS = (COURSE, SECTION, SESSION, WEEK, DATE, CODE, TEXT, BLOOM, ILOS, DRAFTS)
-LAYOUT = Layout(COLUMNS, "Objectives,Objective map,SLOs,Map,Curriculum map", read_cell=shown_text)
+_OF_A_MAP = (COURSE, SECTION, SESSION, WEEK, DATE, CODE, TEXT, BLOOM, ILOS, DRAFTS)
+COLUMNS = (*_OF_A_MAP, *session_details.EXPORTED)
+LAYOUT = Layout(
+    (*COLUMNS, *session_details.ONLY_READ),
+    "Objectives,Objective map,SLOs,Map,Curriculum map",
+    read_cell=shown_text,
+)
 
 # In today's words, and in those of 1956.
 _LEVEL_NAMES = {
@@ -70,14 +76,23 @@ async def apply_objectives(
     course: UUID | None,
     order: DateOrder | None,
     verify: bool,
+    directory: Directory,
+    signature: Signature | None = None,
 ) -> None:
-    signature = Signature.now(work.actor)
+    """A schedule is a map with no column of objectives."""
+    signature = signature or Signature.now(work.actor)
+    reader = session_details.DetailsReader(table, directory)
+    details = {row.number: reader.read(row) for row in table.rows}
+    changes.matches += reader.matches.values()
+    is_schedule = TEXT not in table.headings
     dates = dates_in(table, [DATE], order)
     plans = []
     for before, rows in await rows_by_plan(work, table, course):
         plan = before.copy()
-        sessions = map_sessions.read_sessions(plan, rows, dates, signature)
+        telling = details if is_schedule else None
+        sessions = map_sessions.read_sessions(plan, rows, dates, signature, telling)
         placed = list(zip(rows, sessions, strict=True))
+        put_details(plan, placed, details, signature)
         numbers = read_objectives(plan, placed, signature, verify)
         recorded = PlanChanges(changes, before, plan)
         first_rows = {session: row.number for row, session in reversed(placed) if session}
@@ -92,6 +107,20 @@ async def apply_objectives(
         await ended_terms.warn_of_stray_dates(work, changes, before, plan)
         plans.append((before, plan, rows[-1]))
     await save_plans(work, table, plans)
+
+
+def put_details(
+    plan: Plan,
+    placed: Sequence[_Placed],
+    details: Mapping[int, session_details.RowDetails],
+    signature: Signature,
+) -> None:
+    for key, rows in map_reduce(placed, lambda pair: pair[1], lambda pair: pair[0]).items():
+        if key is not None:
+            detailed = session_details.with_details(plan.sessions[key], rows, details)
+            plan.put(rules.edited(plan.sessions[key], detailed, signature))
+        elif stray := next((row for row in rows if not details[row.number].is_empty), None):
+            stray.remark(None, "Hours, methods, instructors and keywords need a session to go in.")
 
 
 def read_objectives(
@@ -224,18 +253,20 @@ def _level(row: Row) -> int | None:
     return min(levels, default=None)
 
 
-def objective_rows(plan: Plan) -> Iterator[Sequence[object]]:
+def objective_rows(plan: Plan, directory: Directory) -> Iterator[Sequence[object]]:
     """What has been approved. A session with no objective has a row of its own."""
     approved = (slo for slo in plan.ordered_slos if slo.is_approved)
     by_session = map_reduce(approved, lambda slo: _approved_session(plan, slo))
     # First, or a reader would take them for more of the session above.
     for slo in by_session.get(None, ()):
-        yield plan.course.code, None, None, None, None, *_objective_cells(plan, slo)
+        no_details = [None] * len(session_details.EXPORTED)
+        yield plan.course.code, None, None, None, None, *_objective_cells(plan, slo), *no_details
     for session in plan.ordered_sessions:
         if session.is_approved:
             where = plan.sections[session.section].name, session.title, session.week, session.date
             cells = [_objective_cells(plan, slo) for slo in by_session.get(session.id, ())]
-            yield from ((plan.course.code, *where, *row) for row in cells or [[None] * 5])
+            details = session_details.exported_cells(session, directory)
+            yield from ((plan.course.code, *where, *row, *details) for row in cells or [[None] * 5])
 
 
 def _approved_session(plan: Plan, slo: Slo) -> UUID | None:

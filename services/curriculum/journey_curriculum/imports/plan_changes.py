@@ -7,6 +7,7 @@ from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.formatting import natural_order, shortened
+from journey_curriculum.imports.session_details import EXPORTED, detail_cells
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import (
     ClassSession,
@@ -16,7 +17,7 @@ from journey_curriculum.plans.records import (
     Slo,
     text_key,
 )
-from journey_files.imports.changes import Cells, Changes
+from journey_files.imports.changes import Cells, Changes, People
 from journey_school.editions import MAPPED
 from journey_terminology.objectives import topic_of
 from journey_terminology.prose.stems import stems
@@ -148,11 +149,13 @@ class PlanChanges:
             )
 
     def _session_cells(self, session: ClassSession) -> Cells:
+        details = detail_cells(session, People(session.instructors))
         return {
             "Session": session.title,
             "Section": self.plan.sections[session.section].name,
             "Week": session.week,
             "Date": session.date,
+            **{column.heading: cell for column, cell in zip(EXPORTED, details, strict=True)},
             "Status": session.status,
         }
 

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterator, Mapping
 from uuid import UUID
 
+from journey_contracts.class_sessions import SessionDetails
 from journey_contracts.formatting import shortened
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_curriculum.plans.plan import Plan
@@ -15,9 +16,11 @@ def _properties(values: Mapping[str, object]) -> dict[str, Property]:
     def plain(value: object) -> Property:
         if isinstance(value, datetime.datetime):
             return value.astimezone(datetime.UTC).isoformat()
+        if isinstance(value, tuple):
+            return [str(entry) for entry in value]
         return value if isinstance(value, int | float) else str(value)
 
-    return {name: plain(value) for name, value in values.items() if value is not None}
+    return {name: plain(value) for name, value in values.items() if value not in (None, ())}
 
 
 def node(ref: Ref, **properties: object) -> Node:
@@ -80,8 +83,8 @@ def session_patch(plan: Plan, key: UUID) -> Patch:
     session = plan.sessions.get(key)
     if session is None or not session.is_approved:
         return Patch(aggregate=aggregate)
-    name = shortened(session.title)
-    stated = node(ref, name=name, week=session.week, date=session.date, **_within(plan))
+    facts = session.model_dump(include={"week", "date", *SessionDetails.model_fields})
+    stated = node(ref, name=shortened(session.title), **facts, **_within(plan))
     part = edge(ref, "PART_OF", Ref("Section", str(session.section)), **_verified(session.decided))
     return Patch(aggregate=aggregate, nodes=(stated,), edges=(part,))
 

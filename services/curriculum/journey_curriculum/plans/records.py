@@ -6,6 +6,7 @@ from uuid import UUID
 from pydantic import AwareDatetime, Field, computed_field
 
 from journey_contracts.base import Model
+from journey_contracts.class_sessions import METHODS, SessionDetails
 from journey_contracts.courses import Course
 from journey_contracts.documents import Excerpt
 from journey_files.documents.html.cells import shown_text
@@ -192,16 +193,32 @@ class Proposable(Record):
         return self.status is Approval.APPROVED
 
 
-class ClassSession(Proposable):
+class ClassSession(SessionDetails, Proposable):
     section: UUID
     title: str
     week: int | None = None
     date: datetime.date | None = None
+    instructors: tuple[UUID, ...] = ()
+    """Staff and guests. `/v1/instructors` has their names."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def method_names(self) -> dict[str, str]:
+        """The name of each of its methods, by code."""
+        codes = (*self.instructional_methods, *self.assessment_methods)
+        return {code: METHODS[code] for code in codes}
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def etag(self) -> str:
-        return etag_of(self.title, self.week, self.date, self.section, self.status)
+        return etag_of(*self.stated)
+
+    @property
+    def stated(self) -> tuple[object, ...]:
+        """All that people can say of it."""
+        methods = self.instructional_methods, self.assessment_methods
+        details = self.hours, methods, self.instructors, self.keywords
+        return self.title, self.week, self.date, self.section, self.status, details
 
     @property
     def order(self) -> tuple[float, datetime.date, str]:

@@ -130,9 +130,7 @@ def _edited_fields(plan: Plan) -> dict[str, dict[UUID, _NamedFields]]:
         "sections": {key: _NamedFields(section.name, ()) for key, section in plan.sections.items()},
         "ILOs": {key: _NamedFields(ilo.code, _ilo_fields(ilo)) for key, ilo in plan.ilos.items()},
         "sessions": {
-            key: _NamedFields(
-                session.title, (session.week, session.date, session.section, session.status)
-            )
+            key: _NamedFields(session.title, session.stated)
             for key, session in plan.sessions.items()
         },
         "objectives": {

@@ -125,7 +125,7 @@ def _apply_rankings(plan: Plan, results: _Results, least: float) -> None:
 
 
 async def _apply_placements(work: Work, plan: Plan, results: _Results) -> dict[UUID, UUID | None]:
-    """Gives each chunk's session."""
+    """Gives the session of each chunk that has one, or had one until now."""
     offering = plan.offering.id
     approved = session_texts(plan)
     before = await PLACEMENTS.load(work, offering=offering)
@@ -147,7 +147,8 @@ async def _apply_placements(work: Work, plan: Plan, results: _Results) -> dict[U
                 confidence=share,
             )
     await replace_placements(work, before, after.values())
-    return {chunk: placement.session for chunk, placement in after.items()}
+    unplaced = dict.fromkeys(placement.chunk for placement in before.values())
+    return unplaced | {chunk: placement.session for chunk, placement in after.items()}
 
 
 def _in_session(slo: Slo, sessions: dict[UUID, UUID | None]) -> Slo:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from math import log, sqrt
+from math import hypot, log, sqrt
 from uuid import UUID
 
 from more_itertools import map_reduce
@@ -18,6 +18,10 @@ _DOCUMENT_WEIGHT = {DocumentKind.LECTURE: 1.0}
 _OTHER_DOCUMENT_WEIGHT = 0.2
 _NEIGHBOUR_WEIGHT = 0.5
 _LEAST_SCORE = 0.05
+# The least cosine between a session and the text that is put in it. See the page on evaluation.
+_LEAST_FIT = 0.13
+# A passage's words are listed by frequency, and the tenth counts half as much as the first.
+_HALVING_RANK = 10
 
 
 def session_texts(plan: Plan) -> dict[UUID, str]:
@@ -38,35 +42,65 @@ def place_passages(
 ) -> Iterator[tuple[PassageWords, UUID, float]]:
     """Takes them in reading order, and gives each with its session and its share of the scores.
 
-    One that is like no session is left out.
+    A session must fit the whole document, or the passage and perhaps its neighbours. A lecture that
+    fits no session as a whole is left out, as a stray slide may mention anything.
     """
     words = {session: stems(text) for session, text in sessions.items()}
     used = Counter(word for session_words in words.values() for word in session_words)
     common = Counter(word for passage in passages for word in passage.words)
+
+    def rarity(word: str) -> float:
+        return log(2 + len(passages) / (1 + common[word]))
+
     index: dict[str, dict[UUID, float]] = defaultdict(dict)
     for session, session_words in words.items():
-        weights = [
-            log(1 + len(words) / used[word]) * log(2 + len(passages) / (1 + common[word]))
-            for word in session_words
-        ]
-        length = sqrt(sum(weight**2 for weight in weights))
+        weights = [log(1 + len(words) / used[word]) * rarity(word) for word in session_words]
+        length = hypot(*weights)
         for word, weight in zip(session_words, weights, strict=True):
             index[word][session] = weight / length
 
     def scores(passage: Sequence[str]) -> dict[UUID, float]:
         return _summed((index.get(word, {}) for word in passage), 1 / sqrt(len(passage) or 1))
 
+    def fitting(chunks: Sequence[PassageWords]) -> set[UUID]:
+        subject = {word: weight * rarity(word) for word, weight in _prominence(chunks).items()}
+        cosines = _summed(
+            (_summed([index[word]], subject[word]) for word in subject.keys() & index.keys()),
+            1 / (hypot(*subject.values()) or 1),
+        )
+        return {session for session, cosine in cosines.items() if cosine >= _LEAST_FIT}
+
     for chunks in map_reduce(passages, lambda passage: passage.document).values():
         by_chunk = [scores(chunk.words) for chunk in chunks]
         mean = _summed(by_chunk, 1 / len(by_chunk))
         weight = _DOCUMENT_WEIGHT.get(chunks[0].kind, _OTHER_DOCUMENT_WEIGHT)
-        of_document = _summed([mean, scores(stems(chunks[0].title))], weight)
+        of_document = _summed([mean, scores(_title_words(chunks[0]))], weight)
+        of_whole = fitting(chunks)
+        if chunks[0].kind is DocumentKind.LECTURE and not of_whole:
+            continue
         for position, chunk in enumerate(chunks):
-            near = _summed(by_chunk[max(position - 1, 0) : position + 2], _NEIGHBOUR_WEIGHT)
+            around = slice(max(position - 1, 0), position + 2)
+            near = _summed(by_chunk[around], _NEIGHBOUR_WEIGHT)
             total = _summed([by_chunk[position], near, of_document])
-            if total and (score := max(total.values())) >= _LEAST_SCORE:
-                share = as_confidence(score / sum(total.values()))
-                yield chunk, max(total, key=total.__getitem__), share
+            fit = of_whole | fitting(chunks[around]) | fitting([chunk])
+            best = max(sorted(fit), key=total.__getitem__, default=None)
+            if best and total[best] >= _LEAST_SCORE:
+                yield chunk, best, as_confidence(total[best] / sum(total.values()))
+
+
+def _prominence(chunks: Sequence[PassageWords]) -> dict[str, float]:
+    """How much these passages are about each word."""
+    prominence: dict[str, float] = defaultdict(float)
+    for chunk in chunks:
+        for rank, word in enumerate(chunk.words):
+            prominence[word] += 1 / (1 + rank / _HALVING_RANK)
+    most = max(prominence.values(), default=1)
+    return prominence | dict.fromkeys(_title_words(chunks[0]), most)
+
+
+def _title_words(passage: PassageWords) -> list[str]:
+    """A title is often a file's name, such as "4-heart-failure.pdf"."""
+    return stems(passage.title.replace("-", " "))
 
 
 def _summed(parts: Iterable[Mapping[UUID, float]], factor: float = 1) -> dict[UUID, float]:

@@ -6,7 +6,7 @@ from journey_contracts.items import ItemChanged
 from journey_curriculum.store import lock_curriculum
 from journey_curriculum.suggestions.store import queue_refresh
 from journey_curriculum.teaching import store
-from journey_curriculum.teaching.placement_store import drop_lost_chunks
+from journey_curriculum.teaching.placement_store import follow_new_version
 from journey_curriculum.term_records.store import save_item_versions
 from journey_runtime import Work
 from journey_runtime.read_models import BatchArrival, register_batch
@@ -19,7 +19,7 @@ async def on_document_chunked(batch: DocumentChunked, work: Work) -> None:
         await store.save_passages(work, batch)
     if arrival is BatchArrival.COMPLETE:
         await store.drop_older_passages(work, batch.document, batch.version)
-        await drop_lost_chunks(work, batch.document)
+        await follow_new_version(work, batch.document)
         await queue_refresh(work, [batch.course])
 
 

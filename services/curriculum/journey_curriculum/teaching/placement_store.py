@@ -13,7 +13,7 @@ from journey_curriculum.store import RecordTable
 from journey_curriculum.teaching.schemas import PlacedChunk, Placement
 from journey_runtime import Work
 from journey_runtime.http import Window
-from journey_runtime.postgres import fetch_all
+from journey_runtime.postgres import fetch_all, fetch_mapping
 
 PLACEMENTS = RecordTable("placements", Placement)
 
@@ -39,10 +39,24 @@ async def drop_placements(work: Work, offering: UUID, sessions: Collection[UUID]
     await replace_placements(work, before, remaining)
 
 
-async def drop_lost_chunks(work: Work, document: UUID) -> None:
-    query = "SELECT * FROM placements WHERE document = $1 AND chunk IN (SELECT id FROM passages)"
-    if before := await PLACEMENTS.load(work, document=document):
-        await replace_placements(work, before, await fetch_all(work.db, Placement, query, document))
+async def follow_new_version(work: Work, document: UUID) -> None:
+    """Drops the chunks that it has lost. Those that it has gained go where it was put."""
+    if not (before := await PLACEMENTS.load(work, document=document)):
+        return
+    query = """
+        SELECT passages.id, offering FROM passages JOIN courses ON courses.id = course
+        WHERE document = $1
+    """
+    offering_of: dict[UUID, UUID] = await fetch_mapping(work.db, query, document)
+    after = {key: placement for key, placement in before.items() if placement.chunk in offering_of}
+    wholes = {
+        placement.offering: placement for placement in before.values() if placement.with_document
+    }
+    for chunk, offering in offering_of.items():
+        key = derived_id(offering, chunk)
+        if offering in wholes and not (key in after and after[key].stated):
+            after[key] = changed(wholes[offering], id=key, chunk=chunk)
+    await replace_placements(work, before, after.values())
 
 
 async def copy_placements(work: Work, old: UUID, new: UUID) -> None:

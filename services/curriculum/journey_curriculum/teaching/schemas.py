@@ -1,11 +1,14 @@
+import datetime
+from typing import Self
 from uuid import UUID
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, Field, model_validator
 
-from journey_contracts.base import Model
+from journey_contracts.base import Model, Name
 from journey_contracts.documents import DocumentKind
 from journey_contracts.outlines import AliasedConcept
 from journey_curriculum.plans.records import Record, Signature
+from journey_curriculum.sessions.schemas import LAST_WEEK
 
 
 class KnownConcept(AliasedConcept):
@@ -40,7 +43,34 @@ class Placing(Model):
     """Where people have put a document's passages."""
 
     sessions: list[UUID | None]
+    session: UUID | None = None
+    """The session that a person has said the whole document is."""
+    is_stated: bool = False
+    """Whether a person has placed the whole document, in a session or in none."""
+    suggested: UUID | None = None
+    """The session in which software has put most of its passages."""
     etag: str
+
+
+class DocumentSession(Model):
+    """Send `session` or `title`."""
+
+    session: UUID | None = None
+    """A proposed one is approved by this. Null says that the document belongs to no session."""
+    title: Name | None = None
+    """The session with this title. It is added if the course has none."""
+    week: int | None = Field(default=None, ge=0, le=LAST_WEEK)
+    """Of a session that is added."""
+    date: datetime.date | None = None
+    """Of a session that is added."""
+
+    @model_validator(mode="after")
+    def _names_one_session(self) -> Self:
+        if self.session and self.title:
+            raise ValueError("Choose a session or give a new one's title, but not both")
+        if not self.title and "session" not in self.model_fields_set:
+            raise ValueError("Choose a session, or give a new one's title")
+        return self
 
 
 class PassageWords(Model):
@@ -68,6 +98,8 @@ class Placement(Record):
     """Null if a person has said that it belongs to none."""
     confidence: float | None = None
     stated: Signature | None = None
+    with_document: bool = False
+    """A person placed its whole document, so chunks that the document gains go the same way."""
 
     @property
     def aggregate(self) -> str:

@@ -51,6 +51,18 @@ async def chunk_documents(work: Work, course: UUID) -> dict[UUID, UUID]:
     return await fetch_mapping(work.db, query, course)
 
 
+async def chunks_of_document(work: Work, document: UUID) -> list[UUID]:
+    query = "SELECT id FROM passages WHERE document = $1 ORDER BY id"
+    return await fetch_column(work.db, query, document)
+
+
+async def kind_of_document(work: Work, course: UUID, document: UUID) -> str | None:
+    """None unless the course has passages of it."""
+    query = "SELECT kind FROM passages WHERE course = $1 AND document = $2 LIMIT 1"
+    kind: str | None = await work.db.fetchval(query, course, document)
+    return kind
+
+
 async def courses_of_chunks(work: Work, chunks: Collection[UUID]) -> list[UUID]:
     query = "SELECT DISTINCT course FROM passages WHERE id = ANY($1)"
     return await fetch_column(work.db, query, list(chunks))

@@ -29,6 +29,6 @@ async def save_links(work: Work, chunks: Mapping[UUID, ChunkLinked]) -> None:
         [
             link.model_dump() | {"chunk": key}
             for key, state in chunks.items()
-            for link in state.links
+            for link in (*state.links, *state.lesser)
         ],
     )

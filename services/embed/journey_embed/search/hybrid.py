@@ -6,18 +6,25 @@ from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.documents import Place
+from journey_embed.costs import report_cost
 from journey_embed.deps import Deps
+from journey_embed.embedders.embedder import Embedded, Embedder
 from journey_embed.search import store
 from journey_embed.search.fusion import Ranking, Way, fuse
-from journey_runtime import ServiceContext
+from journey_runtime import Hopeless, ServiceContext, Unavailable
+
+_EMBEDDING_SECONDS = 10
 
 
-class Hit(Place):
+class StoredPassage(Place):
     chunk: UUID
     document: UUID
     document_title: str
     course: UUID
     text: str
+
+
+class Hit(StoredPassage):
     score: float
     """From its ranks. It is 1 for a passage that is first in every ranking."""
     ranks: dict[Way, int]
@@ -32,7 +39,36 @@ class Search(NamedTuple):
     ways: Collection[Way]
 
 
-async def best_passages(ctx: ServiceContext[Deps], search: Search, most: int) -> list[Hit]:
+async def hybrid_search(
+    ctx: ServiceContext[Deps], query: str, courses: store.Courses, ways: set[Way], most: int
+) -> tuple[list[Hit], list[str]]:
+    """The best passages, and a warning if they had to be ranked without vectors."""
+    vector = None
+    tokens = 0
+    warnings = []
+    if Way.VECTORS in ways:
+        try:
+            embedded = await embedded_in_time(ctx.deps.embedder, query)
+            (vector,) = embedded.per_text
+            tokens = embedded.tokens
+        except (Unavailable, Hopeless) as failure:
+            if ways == {Way.VECTORS}:
+                raise
+            warnings.append(f"This search had to do without vectors. {failure}")
+    if tokens:
+        async with ctx.work() as work:
+            report_cost(work, tokens)
+    return await _best_passages(ctx, Search(query, vector, courses, ways), most), warnings
+
+
+async def embedded_in_time(embedder: Embedder, query: str) -> Embedded:
+    try:
+        return await asyncio.wait_for(embedder.embed_query(query), _EMBEDDING_SECONDS)
+    except TimeoutError:
+        raise Unavailable(f"{embedder.model} took over {_EMBEDDING_SECONDS} seconds.") from None
+
+
+async def _best_passages(ctx: ServiceContext[Deps], search: Search, most: int) -> list[Hit]:
     # They take about as long as each other, so each has a connection of its own.
     rankings, by_meaning = await asyncio.gather(_by_wording(ctx, search), _by_meaning(ctx, search))
     async with ctx.work() as work:

@@ -12,7 +12,7 @@ from journey_runtime.postgres import fetch_all
 _LINK_COLUMNS = ", ".join(
     [
         *("proposed", "concept", "formerly", "document", "course", "provider", "stated_by"),
-        *("first_chunk", *Proposal.model_fields),
+        *("first_chunk", "read_confidence", "is_main", "rank", *Proposal.model_fields),
     ]
 )
 _IS_THE_RELATION = "(chunk, start_named, type, end_named) = ($1, $2, $3, $4)"

@@ -81,7 +81,8 @@ def dictionaries(links: Iterable[PassageLink], threshold: float) -> tuple[Dictio
         if names := names_in(together):
             term = DictionaryTerm(primary=names[0], aliases=tuple(names[1:]))
             entry = DictionaryEntry(concept_id=str(named), term=term, definition=together[0].quote)
-            (taught if together[0].confidence >= threshold else doubtful).append(entry)
+            is_explained = any(link.reader_confidence >= threshold for link in together)
+            (taught if is_explained else doubtful).append(entry)
     return Dictionary(concepts=tuple(taught)), Dictionary(concepts=tuple(doubtful))
 
 

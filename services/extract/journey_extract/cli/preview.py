@@ -1,30 +1,40 @@
 """What a file would give if it were uploaded, with no stack."""
 
 import asyncio
+import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from uuid import UUID
 
+import numpy
 from more_itertools import map_reduce
 
 from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptType
-from journey_contracts.documents import Chunk
+from journey_contracts.documents import Chunk, DocumentKind
 from journey_contracts.syllabi import StatedSession, Syllabus
 from journey_extract.cli.inputs import patient_llm, read_parsed
 from journey_extract.concepts.concept_ids import concept_id
+from journey_extract.main_concepts.ranking import Ranking
+from journey_extract.main_concepts.standing import ranked_confidence
 from journey_extract.reading.llm.prompt import CourseContext
 from journey_extract.reading.proposal import GroupReading, Proposal
 from journey_extract.reading.readers import choose_reader
 from journey_extract.settings import ExtractSettings
 from journey_extract.syllabi.reader import read_syllabus
 from journey_llm.client import open_llm
-from journey_runtime.settings import load_settings
+from journey_runtime.settings import Settings, load_settings
 from journey_runtime.terminal import note, print_json, print_table, progress_bars
+from journey_school.vectors import Matrix
 from journey_terminology.starter import starter_vocabulary
 from journey_terminology.vocabulary_store import Vocabulary
+from journey_text.minilm import Encoder, MiniLmSettings, download
 
 _NOWHERE = UUID(int=0)
+
+
+class _ModelSettings(Settings, MiniLmSettings):
+    pass
 
 
 class PreviewedConcept(Model):
@@ -36,6 +46,8 @@ class PreviewedConcept(Model):
     term: str | None
     quote: str
     passages: int
+    is_main: bool
+    """An upload would ask a teacher to confirm it. The others are mentions."""
 
 
 class FilePreview(Syllabus):
@@ -53,10 +65,11 @@ def print_preview(source: str, as_json: bool, environment: Mapping[str, str]) ->
             bars.update(task, completed=done, total=len(chunks))
 
         provider, found = asyncio.run(_read(chunks, vocabulary, settings, progress))
+        concepts = concepts_of(found.proposals, chunks, parsed.kind, vocabulary)
     syllabus = read_syllabus(chunks, parsed.kind, plans=found.plans)
     unread = [f"A passage was not read. {cause}" for cause in dict.fromkeys(found.unread.values())]
     changes = {"provider": provider, "warnings": (*syllabus.warnings, *unread)}
-    preview = FilePreview(**dict(syllabus) | changes, concepts=concepts_of(found.proposals))
+    preview = FilePreview(**dict(syllabus) | changes, concepts=concepts)
     for warning in preview.warnings:
         note(f"Warning: {warning}")
     if as_json:
@@ -65,18 +78,39 @@ def print_preview(source: str, as_json: bool, environment: Mapping[str, str]) ->
         _print_tables(preview)
 
 
-def concepts_of(proposals: Sequence[Proposal]) -> tuple[PreviewedConcept, ...]:
-    """Each once, the surest first."""
+def concepts_of(
+    proposals: Sequence[Proposal],
+    chunks: Sequence[Chunk],
+    kind: DocumentKind,
+    vocabulary: Vocabulary,
+) -> tuple[PreviewedConcept, ...]:
+    """Each once, by rank."""
     ranked = sorted(proposals, key=lambda proposal: -proposal.confidence)
     together = map_reduce(ranked, lambda proposal: concept_id(_NOWHERE, proposal, _NOWHERE))
+    ranking = Ranking(together, chunks, kind, vocabulary)
     concepts = []
-    for best, *others in together.values():
+    for key, place in ranking.places(_vectors(ranking.texts)).items():
+        best, *others = together[key]
         names = dict.fromkeys(
             name for proposal in (best, *others) for name in (proposal.name, *proposal.aliases)
         )
-        facts = {"aliases": tuple(names)[1:], "passages": len(others) + 1}
+        facts = {
+            "aliases": tuple(names)[1:],
+            "passages": len(others) + 1,
+            "confidence": ranked_confidence(best.confidence, place.is_main),
+            "is_main": place.is_main,
+        }
         concepts.append(PreviewedConcept(**dict(best) | facts))
     return tuple(concepts)
+
+
+def _vectors(texts: Sequence[str]) -> Matrix | None:
+    """By the built-in model, which is loaded only for a file that has too many concepts."""
+    if not texts:
+        return None
+    folder = load_settings(_ModelSettings, os.environ, "embed").minilm_folder
+    encoder = Encoder(folder or download(note))
+    return numpy.array([encoder.vector(encoder.windows("", text)[0]) for text in texts])
 
 
 async def _read(
@@ -113,8 +147,11 @@ def _print_tables(preview: FilePreview) -> None:
     if not preview.concepts:
         note("It was not found to teach any concept.")
         return
-    concepts = [
-        (f"{concept.confidence:.2f}", concept.name, concept.type, ", ".join(concept.aliases))
-        for concept in preview.concepts
-    ]
-    print_table(("Confidence", "Concept", "Type", "Also called"), concepts)
+    for title, is_main in (("Main concept", True), ("Mention", False)):
+        concepts = [
+            (f"{concept.confidence:.2f}", concept.name, concept.type, ", ".join(concept.aliases))
+            for concept in preview.concepts
+            if concept.is_main == is_main
+        ]
+        if concepts:
+            print_table(("Confidence", title, "Type", "Also called"), concepts)

@@ -8,6 +8,7 @@ from journey_extract.concept_edits.schemas import NewPassage
 from journey_extract.concepts import concept_store, link_store, publish
 from journey_extract.concepts.concept import Concept, Stated
 from journey_extract.concepts.concept_ids import concept_id
+from journey_extract.concepts.review_tasks import has_task
 from journey_extract.deps import Deps
 from journey_extract.document_hooks import ConceptChange
 from journey_extract.reading.proposal import ConceptName, Proposal
@@ -24,7 +25,10 @@ async def add(work: Work[Deps], course: UUID, named: ConceptName, stated: Stated
     """A name that the school knows gives the course that concept, as it is."""
     known = await _known_as(work, named, course)
     if known is not None and await store.is_in_course(work, course, known.id):
-        detail = f'The course has this concept already: "{known.name}".'
+        detail = (
+            f'The course has this concept already: "{known.name}". If a document only mentions it, '
+            "promote it on that document's page."
+        )
         raise Problem(409, "concept-exists", detail)
     concept = known.id if known else await _enter(work, named, stated, course)
     await store.add_to_course(work, course, concept)
@@ -108,7 +112,8 @@ async def add_passage(
     if courses is not None and document.course not in courses:
         raise not_found("chunk")
     present = await link_store.links_of_chunks(work, [passage.chunk])
-    if any(concept.id in (link.concept, link.proposed) for link in present):
+    linked = [link for link in present if concept.id in (link.concept, link.proposed)]
+    if any(map(has_task, linked)):
         detail = "The passage is linked to this concept already. Confirm it in the review queue."
         raise Problem(409, "passage-linked", detail)
     quote = find_quote(passage.quote, text) if passage.quote else _first_naming(concept, text)
@@ -126,6 +131,7 @@ async def add_passage(
         coverage=passage.coverage,
         quote=quote,
     )
+    await store.drop_links(work, linked)  # The person's word replaces a mention.
     await link_store.add_links(work, document, [(concept.id, proposal)], PERSON, UUID(work.actor))
     return await publish.relink(work, [concept.id])
 

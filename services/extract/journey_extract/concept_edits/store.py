@@ -44,6 +44,11 @@ async def chunk_text(work: Work, chunk: UUID) -> tuple[CopiedDocument, str] | No
     return None if row is None else (CopiedDocument.model_validate(dict(row)), row["text"])
 
 
+async def drop_links(work: Work, links: Sequence[PassageLink]) -> None:
+    query = "DELETE FROM links WHERE (chunk, proposed) = ($1, $2)"
+    await work.db.executemany(query, [(link.chunk, link.proposed) for link in links])
+
+
 async def strike(work: Work, relations: Sequence[ActiveRelation]) -> None:
     await work.db.executemany(
         """

@@ -1,17 +1,34 @@
-"""A concept is a prerequisite of one that is taught later and is explained by naming it."""
+"""A concept is a prerequisite of a later one that is named after it, or defined in its terms."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from uuid import UUID
 
 import rustworkx
 
+from journey_contracts.concepts import ConceptType
 from journey_extract.concept_structure.teaching_order import ConceptEdge, EdgeKind, FirstLesson
 from journey_terminology.names import fold, is_abbreviation
+from journey_text.definition_cues import COPULA
 from journey_text.mentions import longest_mentions
 
-_MOST = 5
+_MOST = 3
 _MOST_SPACES = 7
+_LONGEST_SUBJECT = 10
 _DENIALS = ("non", "not", "unlike")
+# Medicine goes from structure to function, then to disease, and then to treatment. The pancreas
+# may be defined by its insulin, but nobody has to learn insulin first.
+_STRUCTURE, _FUNCTION, _DISEASE, _TREATMENT = range(4)
+_STAGES = {
+    ConceptType.ANATOMY: _STRUCTURE,
+    ConceptType.CELLULAR_COMPONENT: _STRUCTURE,
+    ConceptType.DISEASE: _DISEASE,
+    ConceptType.CLINICAL_FINDING: _DISEASE,
+    ConceptType.SIDE_EFFECT: _DISEASE,
+    ConceptType.PROCEDURE: _TREATMENT,
+    ConceptType.SKILL: _TREATMENT,
+}
 
 
 def implied(lessons: Sequence[FirstLesson]) -> list[ConceptEdge]:
@@ -19,13 +36,7 @@ def implied(lessons: Sequence[FirstLesson]) -> list[ConceptEdge]:
     known: dict[str, FirstLesson] = {}
     edges = []
     for lesson in lessons:
-        named = {
-            earlier.concept: earlier
-            for text in (lesson.name, lesson.quote)
-            for earlier in _named_in(text, known)
-            # Two that share a sentence are taught together.
-            if earlier.quote != lesson.quote
-        }
+        needed = {earlier.concept: earlier for earlier in _needed_by(lesson, known)}
         edges += [
             ConceptEdge(
                 EdgeKind.PREREQUISITE_OF,
@@ -33,18 +44,48 @@ def implied(lessons: Sequence[FirstLesson]) -> list[ConceptEdge]:
                 lesson.concept,
                 confidence=min(earlier.confidence, lesson.confidence),
             )
-            for earlier in list(named.values())[:_MOST]
+            for earlier in list(needed.values())[:_MOST]
         ]
-        for name in (lesson.name, *lesson.aliases):
-            if not is_abbreviation(name):
-                known.setdefault(fold(name), lesson)
+        for name in _names(lesson):
+            known.setdefault(name, lesson)
     return edges
+
+
+def _needed_by(lesson: FirstLesson, known: Mapping[str, FirstLesson]) -> Iterator[FirstLesson]:
+    """That one sentence names both shows only that they have to do with each other."""
+    yield from _named_in(lesson.name, known)
+    own_names = _names(lesson)
+    for definition in sorted(lesson.definitions):
+        for earlier in _named_in(_meaning_in(definition, own_names), known):
+            is_mutual = any(any(_named_in(text, own_names)) for text in earlier.statements)
+            if not is_mutual and _stage(earlier) <= _stage(lesson):
+                yield earlier
+
+
+def _meaning_in(definition: str, names: Mapping[str, FirstLesson]) -> str:
+    """What follows "X is a". Empty if the sentence has another subject, or another form."""
+    for gap in islice(re.finditer(r"\s", definition), _LONGEST_SUBJECT):
+        if found := COPULA.match(definition, gap.end()):
+            is_subject = any(_named_in(definition[: gap.start()], names))
+            return found["phrase"] if is_subject and found["bare"] != "is" else ""
+    return ""
+
+
+def _names(lesson: FirstLesson) -> dict[str, FirstLesson]:
+    names = (lesson.name, *lesson.aliases)
+    return {fold(name): lesson for name in names if not is_abbreviation(name)}
+
+
+def _stage(lesson: FirstLesson) -> int:
+    """The vocabulary calls hormones drugs, so a drug stands with them."""
+    return _STAGES.get(lesson.type, _FUNCTION)
 
 
 def _named_in(text: str, known: Mapping[str, FirstLesson]) -> Iterator[FirstLesson]:
     words = fold(text).split()
     for mention in longest_mentions(words, known.get, lambda name: name.count(" ") < _MOST_SPACES):
-        if mention.start == 0 or words[mention.start - 1] not in _DENIALS:
+        is_denied = mention.start > 0 and words[mention.start - 1] in _DENIALS
+        if not is_denied and words[mention.end : mention.end + 1] != ["like"]:
             yield mention.concept
 
 

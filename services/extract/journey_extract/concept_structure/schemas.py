@@ -16,6 +16,7 @@ class ConceptGroup(Member):
     domain: str | None
     """Once a person has approved or stated it."""
     proposed_domain: str | None
+    """Null unless most of its concepts are in one organ system."""
     concepts: tuple[Member, ...]
 
 

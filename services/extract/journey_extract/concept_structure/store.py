@@ -55,12 +55,15 @@ async def lessons(work: Work, course: UUID, threshold: float) -> list[FirstLesso
         SELECT DISTINCT ON (concept, document)
                concept, concepts.name, concepts.aliases, concepts.type, concepts.tags, document,
                document_title, kind, documents.created_at AS uploaded_at, position, heading, slide,
-               quote, confidence
+               quote, confidence, array_agg(quote) OVER taught AS statements,
+               coalesce(array_agg(quote) FILTER (WHERE coverage = 'definition') OVER taught, '{}')
+                   AS definitions
         FROM judged_links AS link
         JOIN concepts ON concepts.id = concept
         JOIN documents ON documents.id = document
         WHERE link.course = $1 AND (verdict = 'approve' OR (verdict IS NULL AND confidence >= $2))
           AND concepts.live AND complete
+        WINDOW taught AS (PARTITION BY concept, document)
         ORDER BY concept, document, position, proposed
     """
     return await fetch_all(work.db, FirstLesson, query, course, threshold)

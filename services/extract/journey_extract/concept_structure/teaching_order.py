@@ -35,6 +35,10 @@ class FirstLesson(Model):
     slide: int | None = None
     quote: str
     confidence: float
+    definitions: tuple[str, ...] = ()
+    """The document's sentences that define it."""
+    statements: tuple[str, ...] = ()
+    """All the document's sentences that teach it."""
 
     def code(self, axis: Axis) -> str | None:
         usable = (tag for tag in self.tags if tag.confidence >= _USABLE_TAG)

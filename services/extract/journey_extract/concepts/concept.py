@@ -1,12 +1,12 @@
 """A concept in the register."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from uuid import UUID
 
 from journey_contracts.base import Model, Name, Note
 from journey_contracts.concepts import ConceptChanged, ConceptType
-from journey_contracts.usmle import UsmleTag
+from journey_contracts.usmle import CELL_AXES, UsmleTag
 from journey_extract.concepts.links import PassageLink
 from journey_extract.reading.proposal import ConceptName
 from journey_terminology.names import fold
@@ -43,8 +43,8 @@ class Concept(ConceptName):
     def merged(self) -> bool:
         return self.canonical != self.id
 
-    @property
-    def change(self) -> ConceptChanged:
+    def change(self, standing: Mapping[UsmleTag, UUID | None]) -> ConceptChanged:
+        """`standing` is from `standing_tags`."""
         return ConceptChanged(
             concept=self.id,
             version=1,
@@ -54,6 +54,8 @@ class Concept(ConceptName):
             term=self.term,
             merged_into=self.canonical if self.merged else None,
             gone=not self.live,
+            usmle={tag.axis: tag.code for tag in standing if tag.axis in CELL_AXES},
+            usmle_stated=any(standing.values()),
         )
 
 

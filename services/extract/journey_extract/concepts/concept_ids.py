@@ -6,7 +6,7 @@ from typing import TypeVar
 from uuid import UUID
 
 from journey_contracts.base import derived_id
-from journey_contracts.concepts import ConceptType
+from journey_contracts.concepts import ConceptType, concept_of_term
 from journey_extract.reading.proposal import ConceptName, GroupReading
 from journey_terminology.identity import identify
 from journey_terminology.names import fold, is_abbreviation
@@ -20,9 +20,11 @@ def concept_id(institution: UUID, named: ConceptName, within: UUID) -> UUID:
 
     An abbreviation that nothing has settled means one thing only `within` its document or course.
     """
-    if named.term is None and is_abbreviation(named.name):
+    if named.term is not None:
+        return concept_of_term(institution, named.term)
+    if is_abbreviation(named.name):
         return derived_id(institution, "concept", within, named.name)
-    return derived_id(institution, "concept", named.term or fold(named.name) or named.name)
+    return derived_id(institution, "concept", fold(named.name) or named.name)
 
 
 def with_terms(found: GroupReading, vocabulary: Vocabulary) -> GroupReading:

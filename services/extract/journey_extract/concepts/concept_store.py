@@ -78,12 +78,13 @@ async def names_in_use(work: Work, family: Collection[UUID]) -> dict[UUID, list[
 
 
 async def supported(work: Work, family: Collection[UUID]) -> set[UUID]:
-    """The concepts that a link, a relation or a person keeps in the register."""
+    """The concepts that a link, a relation, a question or a person keeps in the register."""
     query = """
         SELECT concept FROM links WHERE concept = ANY($1)
         UNION SELECT start_concept FROM standing_relations WHERE start_named = ANY($1)
         UNION SELECT end_concept FROM standing_relations WHERE end_named = ANY($1)
         UNION SELECT canonical FROM additions JOIN concepts ON id = concept WHERE id = ANY($1)
+        UNION SELECT canonical FROM tested JOIN concepts ON id = concept WHERE id = ANY($1)
     """
     return set(await fetch_column(work.db, query, list(family)))
 
@@ -91,7 +92,7 @@ async def supported(work: Work, family: Collection[UUID]) -> set[UUID]:
 async def uses_of(
     work: Work, ids: Collection[UUID], threshold: float
 ) -> dict[UUID, list[CourseUse]]:
-    """In each course where a link or a relation names it, or to which a person has added it."""
+    """In each course where a link, a relation or a question names it, or a person has added it."""
     query = """
         WITH link AS (
             SELECT concept, link.course, chunk, position, document_title, kind,
@@ -102,6 +103,8 @@ async def uses_of(
         ), named AS (
             SELECT canonical AS concept, course, true AS is_added
             FROM additions JOIN concepts ON id = concept WHERE canonical = ANY($1)
+            UNION SELECT canonical, course, false
+            FROM tested JOIN concepts ON id = concept WHERE canonical = ANY($1)
             UNION SELECT start_named, course, false FROM relations WHERE start_named = ANY($1)
             UNION SELECT end_named, course, false FROM relations WHERE end_named = ANY($1)
         )

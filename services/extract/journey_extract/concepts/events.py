@@ -61,7 +61,22 @@ def _codes(tags: Sequence[Edge], axis: Axis) -> tuple[str, ...]:
 def chunk_linked(chunk: UUID, links: Sequence[PassageLink], threshold: float) -> ChunkLinked:
     standing = [link for link in links if link.stands(threshold)]
     by_concept = group_links(standing, lambda link: link.concept)
-    return ChunkLinked(chunk=chunk, version=1, links=tuple(map(_concept_link, by_concept.values())))
+    lesser = {
+        link.concept: link.reader_confidence
+        for link in sorted(links, key=lambda link: (link.reader_confidence, link.proposed))
+        if link.verdict is None
+        and link.reader_confidence >= threshold
+        and link.concept not in by_concept
+    }
+    return ChunkLinked(
+        chunk=chunk,
+        version=1,
+        links=tuple(map(_concept_link, by_concept.values())),
+        lesser=tuple(
+            ConceptLink(concept=concept, confidence=confidence, verified=False)
+            for concept, confidence in lesser.items()
+        ),
+    )
 
 
 def _concept_link(together: Sequence[PassageLink]) -> ConceptLink:

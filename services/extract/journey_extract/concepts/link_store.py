@@ -9,7 +9,7 @@ from journey_contracts.reviews import TaskDecided
 from journey_extract.concepts import concept_store
 from journey_extract.concepts.concept_ids import concept_id
 from journey_extract.concepts.links import ActiveRelation, LinkWithText, PassageLink
-from journey_extract.reading.proposal import Proposal, ProposedRelation
+from journey_extract.reading.proposal import MOST_FOR_A_MENTION, Proposal, ProposedRelation
 from journey_extract.reading.store import CopiedDocument
 from journey_runtime import Work
 from journey_runtime.postgres import fetch_all, fetch_column, fetch_mapping
@@ -48,7 +48,15 @@ async def add_links(
     provider: str,
     stated_by: UUID | None = None,
 ) -> None:
-    columns = ", ".join(["proposed", *Proposal.model_fields])
+    columns = ", ".join(["proposed", "read_confidence", "is_main", *Proposal.model_fields])
+    rows = [proposal.model_dump() | {"proposed": concept} for concept, proposal in links]
+    if stated_by is None:
+        # Each is a mention until its whole document has been read and ranked.
+        for row in rows:
+            read = row["confidence"]
+            row.update(
+                read_confidence=read, confidence=min(read, MOST_FOR_A_MENTION), is_main=False
+            )
     await work.db.execute(
         f"""
         INSERT INTO links (document, course, provider, stated_by, concept, {columns})
@@ -60,7 +68,7 @@ async def add_links(
         document.course,
         provider,
         stated_by,
-        [proposal.model_dump() | {"proposed": concept} for concept, proposal in links],
+        rows,
     )
 
 

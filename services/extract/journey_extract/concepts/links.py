@@ -34,6 +34,15 @@ class PassageLink(Proposal, Place):
     decided_at: datetime | None = None
     first_chunk: UUID | None = None
     """Where it was proposed, if it has since moved with its words."""
+    read_confidence: float | None = None
+    """What its reader gave it, before its document's concepts were ranked."""
+    is_main: bool | None = None
+    """None if a person stated it, or if it was stored by a release that did not rank."""
+    rank: int | None = None
+
+    @property
+    def reader_confidence(self) -> float:
+        return self.confidence if self.read_confidence is None else self.read_confidence
 
     @property
     def part(self) -> str:

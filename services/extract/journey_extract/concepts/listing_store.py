@@ -14,7 +14,7 @@ MOST_SHOWN = 200
 
 
 async def visible_concept(work: Work, ctx: RequestContext, concept: UUID) -> Concept:
-    """One that a course of the caller's teaches, names or was given."""
+    """One that a course of the caller's teaches, names, tests or was given."""
     found = (await concept_store.concepts(work, [concept])).get(concept)
     seen = found is not None and await work.db.fetchval(
         """
@@ -22,6 +22,7 @@ async def visible_concept(work: Work, ctx: RequestContext, concept: UUID) -> Con
             SELECT FROM (
                 SELECT course FROM links WHERE concept = ANY($1)
                 UNION ALL SELECT course FROM additions WHERE concept = ANY($1)
+                UNION ALL SELECT course FROM tested WHERE concept = ANY($1)
                 UNION ALL SELECT course FROM relations WHERE start_named = ANY($1)
                 UNION ALL SELECT course FROM relations WHERE end_named = ANY($1)
             ) AS uses

@@ -15,7 +15,13 @@ from journey_extract.concepts.events import chunk_linked, course_concepts, teach
 from journey_extract.concepts.links import group_links
 from journey_extract.concepts.patches import concept_patch, links_patch
 from journey_extract.concepts.review_tasks import link_tasks
-from journey_extract.concepts.usmle_tags import tag_edges, tag_tasks
+from journey_extract.concepts.usmle_tags import (
+    TagConcepts,
+    lacks_a_cell,
+    standing_tags,
+    tag_edges,
+    tag_tasks,
+)
 from journey_extract.deps import Deps
 from journey_extract.document_hooks import ConceptChange
 from journey_runtime import Work
@@ -102,7 +108,10 @@ async def publish_concepts(
             work.project(patch)
     else:
         await work.project_changed(patches)
-    await publish_changed(work, ConceptChanged, [concept.change for concept in updated])
+    changes = [
+        concept.change(standing_tags(concept, verdicts.get(concept.id))) for concept in updated
+    ]
+    await publish_changed(work, ConceptChanged, changes)
     top = await link_store.top_links(work, family, _MOST_EXCERPTS)
     uses = defaultdict(list, await concept_store.uses_of(work, family, settings.teaches_threshold))
     teaching = [
@@ -111,6 +120,10 @@ async def publish_concepts(
     ]
     await publish_changed(work, ConceptTeachingChanged, teaching)
     await _publish_course_concepts(work, updated, uses)
+    for concept in filter(lacks_a_cell, updated):
+        if concept.id in best or any(use.is_added for use in uses[concept.id]):
+            await work.queue_unless_waiting(TagConcepts())
+            break
     tasks = {
         f"tags/{concept.id}": tag_tasks(concept, best.get(concept.id), settings)
         for concept in updated

@@ -11,14 +11,21 @@ from journey_contracts.reviews import (
     TaskStated,
 )
 from journey_extract.concepts.links import PassageLink, group_links
+from journey_extract.reading.proposal import EXPLAINED
 
 # More than anyone would read, and few enough to keep an event small.
 MOST_PASSAGES = 40
 
 
+def has_task(link: PassageLink) -> bool:
+    """A mention has none. A decision always keeps its task, so that it can be undone."""
+    return link.is_main is not False or link.verdict is not None
+
+
 def kind_of(link: PassageLink, threshold: float) -> str:
-    """Doubtful links have a task of their own, so that confirming in bulk can leave them out."""
-    return CONCEPT_LINK if link.confidence >= threshold else DOUBTFUL_CONCEPT_LINK
+    """Only a link that was stored before ranking began can have a doubtful task."""
+    is_doubtful = link.is_main is None and link.confidence < threshold
+    return DOUBTFUL_CONCEPT_LINK if is_doubtful else CONCEPT_LINK
 
 
 def task_id(link: PassageLink, threshold: float) -> UUID:
@@ -26,10 +33,8 @@ def task_id(link: PassageLink, threshold: float) -> UUID:
 
 
 def link_tasks(links: Sequence[PassageLink], threshold: float) -> list[TaskStated]:
-    return [
-        _task(task, together[:MOST_PASSAGES], threshold)
-        for task, together in group_links(links, lambda link: task_id(link, threshold)).items()
-    ]
+    tasks = group_links(filter(has_task, links), lambda link: task_id(link, threshold))
+    return [_task(task, together[:MOST_PASSAGES], threshold) for task, together in tasks.items()]
 
 
 def _task(task: UUID, links: Sequence[PassageLink], threshold: float) -> TaskStated:
@@ -53,6 +58,13 @@ def _task(task: UUID, links: Sequence[PassageLink], threshold: float) -> TaskSta
             proposed_by=best.stated_by,
             excerpts=tuple(link.excerpt for link in links),
         ),
-        # The surest first, and among equals the one that more passages teach.
-        priority=best.confidence + len(links) / 100_000,
+        priority=_priority(links),
     )
+
+
+def _priority(links: Sequence[PassageLink]) -> float:
+    """By rank, from 1 down to that of an explained link. Without one, the surest first."""
+    best = links[0]
+    if best.is_main and best.rank:
+        return EXPLAINED + (1 - EXPLAINED) / best.rank
+    return best.confidence + len(links) / 100_000

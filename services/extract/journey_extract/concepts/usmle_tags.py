@@ -7,13 +7,18 @@ from uuid import UUID
 from journey_contracts.base import Model, derived_id
 from journey_contracts.graph import Edge, Property, Ref
 from journey_contracts.reviews import Evidence, TaskStated, Verdict
-from journey_contracts.usmle import LABELS, OUTLINE, UsmleTag
+from journey_contracts.usmle import CELL_AXES, LABELS, OUTLINE, UsmleTag
 from journey_extract.concepts.concept import Concept
 from journey_extract.concepts.links import PassageLink
 from journey_extract.settings import ExtractSettings
+from journey_runtime import Job
 
 USMLE_TAGS = "usmle_tags"
 _PRIORITY = 0.4
+
+
+class TagConcepts(Job):
+    """Gives a system and a discipline to every concept that still lacks one."""
 
 
 class TagGate(StrEnum):
@@ -37,28 +42,43 @@ def gate(tags: Sequence[UsmleTag], settings: ExtractSettings) -> TagGate:
     return TagGate.FLAG if weakest >= settings.tags_written_from else TagGate.QUEUE
 
 
+def lacks_a_cell(concept: Concept) -> bool:
+    """A person's tags are left as they are, also where they leave an axis out."""
+    is_software_tagged = concept.stated.tags is None and concept.live and not concept.merged
+    return is_software_tagged and not {tag.axis for tag in concept.tags}.issuperset(CELL_AXES)
+
+
+def standing_tags(concept: Concept, decided: TagVerdict | None) -> dict[UsmleTag, UUID | None]:
+    """Those that no one has rejected, each with the person who stated or approved it."""
+    if concept.stated.tags is not None:
+        return dict.fromkeys(concept.tags, concept.stated_by)
+    standing: dict[UsmleTag, UUID | None] = {}
+    for tag in concept.tags:
+        if decided is None or _part(tag) not in decided.parts:
+            standing[tag] = None
+        elif decided.verdict is Verdict.APPROVE:
+            standing[tag] = decided.decided_by
+    return standing
+
+
 def tag_edges(
     concept: Concept,
     best: PassageLink | None,
     decided: TagVerdict | None,
     settings: ExtractSettings,
 ) -> list[Edge]:
-    person = None
-    passed = gate(concept.tags, settings)
-    if concept.stated.tags is not None:
-        person = concept.stated_by
-    elif decided is not None and set(_parts(concept.tags)) <= set(decided.parts):
-        if decided.verdict is Verdict.REJECT:
-            return []
-        person = decided.decided_by
+    standing = standing_tags(concept, decided)
+    passed = gate([tag for tag, person in standing.items() if person is None], settings)
+    # Doubtful tags wait only while a teacher has yet to confirm the passage that they came with.
+    waits = passed is TagGate.QUEUE and best is not None and not best.verified
     edges = []
-    for tag in concept.tags:
+    for tag, person in standing.items():
         proof: dict[str, Property]
         if person is not None:
             proof = {"stated_by": str(person), "flagged": False}
-        elif best is not None and passed is not TagGate.QUEUE:
-            proof = {"provider": best.provider, "confidence": tag.confidence}
-            proof["flagged"] = passed is TagGate.FLAG
+        elif not waits and (provider := tag.provider or (best and best.provider)):
+            proof = {"provider": provider, "confidence": tag.confidence}
+            proof["flagged"] = passed is not TagGate.WRITE
         else:
             continue
         start = Ref("SubConcept", str(concept.id))
@@ -73,9 +93,11 @@ def tag_tasks(
     """Only for a concept that is taught: no one should spend time on the tags of a mention."""
     if best is None or not best.stands(settings.teaches_threshold):
         return []
-    if concept.stated.tags is not None or gate(concept.tags, settings) is not TagGate.QUEUE:
+    # The built-in tagger's doubts show with the lecture's concepts, and make no task.
+    of_reader = [tag for tag in concept.tags if tag.provider is None]
+    if concept.stated.tags is not None or gate(of_reader, settings) is not TagGate.QUEUE:
         return []
-    listed = (f"{tag.axis.title()}: {OUTLINE[tag.axis][tag.code]}" for tag in concept.tags)
+    listed = (f"{tag.axis.title()}: {OUTLINE[tag.axis][tag.code]}" for tag in of_reader)
     task = TaskStated(
         task=derived_id(concept.id, USMLE_TAGS),
         version=1,
@@ -83,12 +105,12 @@ def tag_tasks(
         kind=USMLE_TAGS,
         course=best.course,
         subject=concept.id,
-        parts=_parts(concept.tags),
+        parts=tuple(map(_part, of_reader)),
         title=f"USMLE tags of {concept.name}",
         evidence=Evidence(
             summary="\n".join(listed),
             provider=best.provider,
-            confidence=min(tag.confidence for tag in concept.tags),
+            confidence=min(tag.confidence for tag in of_reader),
             excerpts=(best.excerpt,),
         ),
         priority=_PRIORITY,
@@ -96,5 +118,5 @@ def tag_tasks(
     return [task]
 
 
-def _parts(tags: Sequence[UsmleTag]) -> tuple[str, ...]:
-    return tuple(f"{tag.axis}:{tag.code}" for tag in tags)
+def _part(tag: UsmleTag) -> str:
+    return f"{tag.axis}:{tag.code}"

@@ -86,9 +86,8 @@ async def _join(work: Work, first: UUID, second: UUID, judge: Judge, by: str) ->
 
 
 async def _ask_a_person(work: Work[Deps], pair: Sequence[UUID], model: str, cosine: float) -> None:
-    """Only about two concepts that are both taught."""
-    threshold = work.deps.settings.teaches_threshold
+    """Its task opens only while both concepts are taught, which ranking has yet to settle."""
     best = await best_links(work, pair)
-    if all(concept in best and best[concept].stands(threshold) for concept in pair):
+    if all(concept in best for concept in pair):
         doubt = IdentityDoubt.between(SAME_CONCEPT, best[pair[0]], best[pair[1]], model, cosine)
         await store.add_doubts(work, [doubt])

@@ -6,6 +6,7 @@ from journey_contracts.base import derived_id
 from journey_contracts.reviews import SAME_CONCEPT, Evidence, TaskDecided, TaskStated, Verdict
 from journey_extract.concepts import concept_store, link_store, publish
 from journey_extract.concepts.links import PassageLink
+from journey_extract.concepts.review_tasks import has_task
 from journey_extract.deps import Deps
 from journey_extract.document_hooks import ConceptChange
 from journey_extract.duplicates import store
@@ -40,8 +41,8 @@ async def publish_doubt_tasks(work: Work[Deps]) -> None:
 
 
 def _is_open(doubt: IdentityDoubt, link: PassageLink, other: PassageLink) -> bool:
-    """A merge, a split or a rejected link may have answered it."""
-    if Verdict.REJECT in (link.verdict, other.verdict):
+    """A merge, a split or a rejected link may have answered it. No one is asked about a mention."""
+    if not all(has_task(side) and side.verdict is not Verdict.REJECT for side in (link, other)):
         return False
     return (link.concept == other.concept) == (doubt.kind == DIVERGING_DEFINITION)
 

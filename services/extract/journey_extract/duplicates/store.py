@@ -86,10 +86,10 @@ async def definitions(
     query = f"""
         SELECT * FROM (
             SELECT {WITHOUT_TEXT},
-                   row_number() OVER (PARTITION BY concept ORDER BY {BEST_FIRST}) AS rank
+                   row_number() OVER (PARTITION BY concept ORDER BY {BEST_FIRST}) AS place
             FROM judged_links WHERE concept = ANY($3) AND document <> $1 AND {defines}
         ) AS ranked
-        WHERE rank <= {_RIVALS_COMPARED}
+        WHERE place <= {_RIVALS_COMPARED}
     """
     concepts = [link.concept for link in own]
     return own, await fetch_all(work.db, PassageLink, query, document, least, concepts)

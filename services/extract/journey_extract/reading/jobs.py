@@ -1,4 +1,4 @@
-"""Reads chunks for concepts, and then merges and publishes the document's concepts."""
+"""Reads chunks for concepts, and then merges, ranks and publishes the document's concepts."""
 
 from datetime import timedelta
 from functools import partial
@@ -9,11 +9,14 @@ from journey_extract.concepts import link_store, publish
 from journey_extract.deps import Deps
 from journey_extract.document_hooks import Findings
 from journey_extract.duplicates.auto_merge import merge_duplicates
+from journey_extract.main_concepts.changes import rank_document
 from journey_extract.reading import store
 from journey_extract.reading.llm.prompt import CourseContext
 from journey_extract.registered_hooks import FEATURES
+from journey_extract.tagging.jobs import tag_links
+from journey_extract.tagging.store import save_link_tags
 from journey_llm.metering import MeteredLlm
-from journey_runtime import Job, JobRun, Work
+from journey_runtime import Job, JobRun, Problem, Work
 from journey_school.outlines import current_outline
 
 _WAIT_FOR_THE_LAST = timedelta(seconds=8)
@@ -79,12 +82,19 @@ async def finish_document(job: FinishDocument, run: JobRun[Deps]) -> None:
     if reading is None:
         return
     warnings = await merge_duplicates(run, reading)
+    await rank_document(run, reading, chunks)
+    tagged = []
+    try:
+        tagged = await tag_links(run, reading.id)
+    except Problem as problem:
+        warnings.append(f"Its concepts have no USMLE tags yet. {problem.detail}")
     found = [await feature.read(run, reading, chunks) for feature in FEATURES]
 
     async with run.finish() as work:
         await link_store.lock_register(work)
         if await _current(work, job) is None:
             return
+        await save_link_tags(work, tagged)
         named = await link_store.named_in(work, reading.id)
         await publish.publish_document(work, reading.id, named)
         for findings in found:

@@ -8,6 +8,13 @@ from journey_contracts.base import Confidence, Model
 from journey_contracts.concepts import ConceptType, Coverage
 from journey_contracts.usmle import UsmleTag
 
+# A reader gives at least this confidence to a passage that explains a concept.
+EXPLAINED = 0.7
+# It gives this much where a title, a bullet or bold type sets a term apart.
+SET_APART = 0.55
+# The links of a concept that its document is not about stay below that, however they read.
+MOST_FOR_A_MENTION = 0.65
+
 
 class ConceptName(Model):
     """A concept as one document calls it."""

@@ -5,7 +5,7 @@ The model notes objectives and class sessions in the same call, so this choice c
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from journey_contracts.base import BUILTIN
@@ -15,6 +15,7 @@ from journey_extract.reading.builtin.reader import read_document
 from journey_extract.reading.llm.prompt import CourseContext
 from journey_extract.reading.llm.reader import PassageReader, WrapClient, groups
 from journey_extract.reading.proposal import GroupReading
+from journey_extract.reading.variants import tidied
 from journey_llm.client import LlmClient
 from journey_terminology.vocabulary_store import Vocabulary
 
@@ -62,7 +63,11 @@ class LlmConceptReader:
         self, chunks: Sequence[Chunk], wrap: WrapClient, course: LoadCourse
     ) -> GroupReading:
         reading = await PassageReader(wrap(self.client), self.provider, await course()).read(chunks)
-        return await asyncio.to_thread(with_terms, reading, self.vocabulary)
+        return await asyncio.to_thread(self._settled, reading, chunks)
+
+    def _settled(self, reading: GroupReading, chunks: Sequence[Chunk]) -> GroupReading:
+        named = with_terms(reading, self.vocabulary)
+        return replace(named, proposals=tidied(named.proposals, chunks, self.vocabulary))
 
 
 def choose_reader(llm: LlmClient | None, model: str, vocabulary: Vocabulary) -> ConceptReader:

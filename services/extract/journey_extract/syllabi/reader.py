@@ -14,8 +14,9 @@ from journey_extract.syllabi.objective_lists.lists import objective_lists
 from journey_extract.syllabi.objective_lists.sub_points import objectives_of
 from journey_extract.syllabi.sessions.schedule import Schedule
 from journey_extract.syllabi.sessions.titles import PART, is_no_class
-from journey_extract.syllabi.syllabus_type import is_syllabus
+from journey_extract.syllabi.sessions.unnumbered import unnumbered_sessions
 from journey_extract.syllabi.tables import read_rows
+from journey_text.syllabus_signs import SyllabusSigns
 
 
 def read_syllabus(
@@ -28,7 +29,7 @@ def read_syllabus(
     lines = lines_of(chunks)
     sessions, objectives = find(lines)
     add_noted(lines, plans or {}, sessions, objectives)
-    if is_syllabus(lines, kind, sessions):
+    if lines and (kind is DocumentKind.SYLLABUS or SyllabusSigns.of(chunks).describes_a_course):
         return assemble(document, lines, sessions, objectives)
     stated = [objective for objective in objectives if not objective.is_implied]
     return assemble(document, lines, None, stated)
@@ -36,8 +37,11 @@ def read_syllabus(
 
 def find(lines: Sequence[DocumentLine]) -> tuple[list[FoundSession], list[FoundObjective]]:
     rows = list(read_rows(lines))
-    schedule = Schedule.of(lines, {line.number: sessions for line, sessions, _ in rows})
+    in_rows = {line.number: sessions for line, sessions, _ in rows}
     objectives = [found for listing in objective_lists(lines) for found in objectives_of(listing)]
+    schedule = Schedule.of(lines, in_rows)
+    if not any(_is_a_class(session, schedule) for session in schedule.sessions):
+        schedule = Schedule.of(lines, in_rows, unnumbered_sessions(lines, objectives))
     objectives += [objective for _, _, in_row in rows for objective in in_row]
     objectives.sort(key=lambda objective: objective.line.number)
     for objective in objectives:

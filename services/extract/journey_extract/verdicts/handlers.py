@@ -69,6 +69,9 @@ async def _apply_to_links(work: Work[Deps], decisions: Sequence[TaskDecided]) ->
         if decision.verdict is not Verdict.APPROVE or decision.kind == DOUBTFUL_CONCEPT_LINK:
             changed += decided_links
     await publish.publish_concepts(work, {link.concept for link in links}, watched=False)
+    # A ranking may have closed a task while its decision was on the way.
+    overtaken = {link.document for link in links if link.verdict and link.is_main is False}
+    await publish.publish_link_tasks(work, overtaken)
     if changed:
         concepts = frozenset(link.concept for link in changed)
         await follow(work, ConceptChange(concepts, frozenset(link.document for link in changed)))

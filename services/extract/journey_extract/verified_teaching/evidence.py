@@ -6,7 +6,7 @@ from uuid import UUID
 from journey_contracts.concepts import Confirmation, TaughtConcept, VerifiedPassage
 from journey_contracts.reviews import Verdict
 from journey_extract.concepts.links import LinkWithText, PassageLink, group_links
-from journey_extract.concepts.review_tasks import MOST_PASSAGES, task_id
+from journey_extract.concepts.review_tasks import MOST_PASSAGES, has_task, task_id
 from journey_terminology.names import fold
 
 _MOST_TASKS_NAMED = 5
@@ -38,11 +38,13 @@ def still_verified(links: Sequence[PassageLink]) -> set[tuple[UUID, UUID]]:
 
 
 def confirmations(links: Sequence[PassageLink], threshold: float) -> tuple[Confirmation, ...]:
+    links = [link for link in links if has_task(link)]
     undecided = [link for link in links if link.verdict is not Verdict.REJECT]
     tasks = group_links(undecided or links, lambda link: task_id(link, threshold))
     return tuple(
         Confirmation(
             task=task,
+            document=task_links[0].document,
             document_title=task_links[0].document_title,
             excerpts=tuple(link.excerpt for link in task_links[:MOST_PASSAGES]),
             rejected=not undecided,

@@ -11,9 +11,11 @@ from journey_contracts.calls.review import (
 )
 from journey_contracts.concepts import ConceptStanding, VerifiedTeaching
 from journey_contracts.reviews import Verdict
-from journey_extract.concepts.link_store import links_in_course, links_of_chunks
-from journey_extract.concepts.links import LinkWithText
+from journey_extract.concepts.link_store import links_in_course, links_of_chunks, lock_register
+from journey_extract.concepts.links import LinkWithText, group_links
+from journey_extract.concepts.review_tasks import has_task
 from journey_extract.deps import Deps
+from journey_extract.main_concepts.changes import promote
 from journey_extract.verified_teaching import store
 from journey_extract.verified_teaching.evidence import confirmations, still_verified, taught_by
 from journey_extract.verified_teaching.freshness import SourceFreshness
@@ -28,6 +30,8 @@ routes = Routes("teaching")
 async def get_standing(body: extract.StandingRequest, ctx: Context[Deps]) -> ConceptStanding:
     await SourceFreshness.catch_up(ctx, body.course)
     links = await _links_of(ctx, body.course, body.concept)
+    if _is_only_mentioned(links):
+        links = await _promote_best(ctx, body.course, links[0].concept)
     threshold = ctx.deps.settings.teaches_threshold
     to_confirm = () if any(link.verified for link in links) else confirmations(links, threshold)
     return ConceptStanding(id=links[0].concept, name=links[0].title, confirmations=to_confirm)
@@ -86,6 +90,25 @@ async def confirm_passages(body: extract.ConfirmationRequest, ctx: Context[Deps]
     versions = {task.task: task.version for task in tasks}
     approval = NewDecisions(verdict=Verdict.APPROVE, tasks=list(shown), versions=versions)
     await ctx.call_as_user(DECIDE_TASKS, approval)
+
+
+def _is_only_mentioned(links: Sequence[LinkWithText]) -> bool:
+    unrejected = [link for link in links if link.verdict is not Verdict.REJECT]
+    return bool(unrejected) and not any(map(has_task, unrejected))
+
+
+async def _promote_best(
+    ctx: RequestContext[Deps], course: UUID, concept: UUID
+) -> Sequence[LinkWithText]:
+    """Whoever asks for a question on a mention needs a task with which to confirm it."""
+    async with ctx.work() as work:
+        await lock_register(work)
+        links = await links_in_course(work, course, concept)
+        by_document = group_links(links, lambda link: link.document).values()
+        undecided = [own for own in by_document if not any(map(has_task, own))]
+        if undecided:
+            await promote(work, undecided[0])
+    return await _links_of(ctx, course, str(concept))
 
 
 async def _links_of(

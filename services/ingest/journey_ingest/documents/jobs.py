@@ -1,3 +1,4 @@
+import asyncio
 from collections.abc import AsyncIterator
 from uuid import UUID
 
@@ -7,6 +8,7 @@ from journey_ingest.chunks import events, reader
 from journey_ingest.chunks import store as chunk_store
 from journey_ingest.deps import Deps
 from journey_ingest.documents import store
+from journey_ingest.documents.kinds import kind_of
 from journey_ingest.documents.lifecycle import ParseDocument, put_in_use
 from journey_ingest.documents.store import StoredDocument
 from journey_ingest.releases.passages import publish_released_passages
@@ -26,12 +28,17 @@ async def parse_document(job: ParseDocument, run: JobRun[Deps]) -> None:
     if document.subject != job.document:
         return
     reading = await reader.read(run, document, job.document)
+    kind = document.kind
+    if job.is_kind_open:
+        kind = await asyncio.to_thread(kind_of, reading.chunks, document.filename)
 
     async with run.finish() as work:
         await store.lock_documents(work)
         # A newer file or a withdrawal may have overtaken this one.
         current = await store.get_document(work, document.id)
         if current.subject == job.document:
+            if kind is not current.kind:
+                current = await store.set_kind(work, current, kind)
             await put_in_use(work, current, reading)
 
 

@@ -28,6 +28,8 @@ _OVERTAKEN = "The file was replaced or withdrawn before it had been read."
 
 class ParseDocument(Job):
     document: Subject
+    is_kind_open: bool = False
+    """Its sender did not say what kind it is, so its content decides."""
 
     @property
     def watched(self) -> Subject:
@@ -35,7 +37,7 @@ class ParseDocument(Job):
 
 
 async def add_or_update(
-    work: Work[Deps], document_id: UUID, upload: Upload
+    work: Work[Deps], document_id: UUID, upload: Upload, is_kind_open: bool = False
 ) -> DocumentChange | None:
     """Adds the document or gives it its next version. None if that would change nothing."""
     earlier = await store.find_document(work, document_id)
@@ -43,12 +45,16 @@ async def add_or_update(
     if earlier is not None and change is None and await _would_be_read_better(work, earlier):
         change = DocumentChange.REPLAYED
     if change is not None:
-        await start_version(work, document_id, upload, change)
+        await start_version(work, document_id, upload, change, is_kind_open)
     return change
 
 
 async def start_version(
-    work: Work, document_id: UUID, upload: Upload, change: DocumentChange
+    work: Work,
+    document_id: UUID,
+    upload: Upload,
+    change: DocumentChange,
+    is_kind_open: bool = False,
 ) -> None:
     document = await store.save_version(work, document_id, upload, change)
     subject = document.subject
@@ -56,7 +62,7 @@ async def start_version(
         await publish_released_passages(work, document)
     if change is DocumentChange.RETRIED:
         await wait_for_next_version(work, subject)
-    work.queue(ParseDocument(document=subject))
+    work.queue(ParseDocument(document=subject, is_kind_open=is_kind_open))
     await store.save_progress(
         work, ProgressReported(subject=subject, stage="ingest", state=Progress.RUNNING)
     )

@@ -41,7 +41,7 @@ _LARGEST_FORM = MAX_FILE_BYTES + 64 * 1024
 
 Kind = Annotated[
     DocumentKind | None,
-    Form(description="By default as before; if new, a lecture, or a syllabus if named as one."),
+    Form(description="By default as before; if new, a lecture or a syllabus, by its content."),
 ]
 Title = Annotated[Name | None, Form(description="By default as before, or the file's name.")]
 

@@ -4,6 +4,7 @@ from typing import Self
 from uuid import UUID
 
 from journey_contracts.common_events import Progress, ProgressReported, Subject
+from journey_contracts.documents import DocumentKind
 from journey_ingest.documents.schemas import (
     ChunkCounts,
     DocumentChange,
@@ -157,6 +158,16 @@ async def save_version(
     )
     await _add_version(work, document_id, change)
     return await get_document(work, document_id)
+
+
+async def set_kind(work: Work, document: StoredDocument, kind: DocumentKind) -> StoredDocument:
+    """Of its latest version, before that is put in use."""
+    query = """
+        WITH latest AS (UPDATE versions SET kind = $3 WHERE document = $1 AND version = $2)
+        UPDATE documents SET kind = $3 WHERE id = $1
+    """
+    await work.db.execute(query, document.id, document.version, kind)
+    return await get_document(work, document.id)
 
 
 async def mark_uploaded(work: Work, document_id: UUID) -> None:

@@ -51,6 +51,7 @@ class ReceivedFile(Model):
     title: str | None
 
     def as_new(self, course: UUID) -> Upload:
+        """Until the file has been read, only its name can suggest its kind."""
         is_syllabus = "syllabus" in self.filename.casefold()
         kind = self.kind or (DocumentKind.SYLLABUS if is_syllabus else DocumentKind.LECTURE)
         title = self.title or self.filename or "Untitled"
@@ -110,7 +111,7 @@ async def add(
             earlier = await store.with_same_content(work, upload, withdrawn=True)
     if earlier is not None:
         return await _save_upload(work, earlier.id, received.after(earlier))
-    outcome = await _save_upload(work, uuid4(), upload)
+    outcome = await _save_upload(work, uuid4(), upload, is_kind_open=received.kind is None)
     document = outcome.document.id
     remark = ""
     if comparison is None:
@@ -179,8 +180,10 @@ def _hashes_by_id(documents: Sequence[StoredDocument]) -> dict[UUID, str]:
     return {document.id: document.sha256 for document in documents}
 
 
-async def _save_upload(work: Work[Deps], document_id: UUID, upload: Upload) -> UploadOutcome:
-    change = await lifecycle.add_or_update(work, document_id, upload)
+async def _save_upload(
+    work: Work[Deps], document_id: UUID, upload: Upload, is_kind_open: bool = False
+) -> UploadOutcome:
+    change = await lifecycle.add_or_update(work, document_id, upload, is_kind_open)
     await store.mark_uploaded(work, document_id)
     await lifecycle.answer_senders(work, document_id)
     document = await store.get_document(work, document_id)

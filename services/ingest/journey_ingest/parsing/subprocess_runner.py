@@ -1,4 +1,4 @@
-"""Parses a file in a process of its own, so that a hostile or huge one harms only that process.
+"""Parses or renders a file in its own process, so that a hostile one harms only that process.
 
 Each is forked from a server that has done the imports, which take longer than most files.
 """
@@ -11,10 +11,11 @@ import os
 import resource
 import signal
 import threading
+from abc import abstractmethod
 from concurrent import futures
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 from uuid import uuid4
 
 import pebble.concurrent
@@ -43,16 +44,34 @@ _IDLE_SECONDS = 45
 _server_users: set[threading.Event] = set()
 
 
-class ParseRequest(Model):
+class IsolatedRequest(Model):
+    # Such programs count against its memory, and end with it.
+    starts_programs: ClassVar[bool] = False
+
     path: Path
-    filename: str
     seconds: float
     megabytes: int
+
+    @abstractmethod
+    def run(self) -> str | None:
+        """Runs in the parser's process."""
+
+
+class ParseRequest(IsolatedRequest):
+    filename: str
     kind: DocumentKind = DocumentKind.LECTURE
     pictures_to: Path | None = None
 
+    def run(self) -> str:
+        return read_file(self.path, self.filename, self.kind, self.pictures_to).model_dump_json()
+
 
 async def parse_in_subprocess(request: ParseRequest) -> ParsedDocument:
+    parsed = await run_in_subprocess(request)
+    return await asyncio.to_thread(ParsedDocument.model_validate_json, parsed)
+
+
+async def run_in_subprocess(request: IsolatedRequest) -> str:
     """`UnreadableDocument` is the file's fault. `RuntimeError` is not, so it may be tried again."""
     abandoned = threading.Event()
     _server_users.add(abandoned)
@@ -94,7 +113,7 @@ def _release_server(user: threading.Event) -> None:
 
 
 @pebble.concurrent.thread
-def _supervise(request: ParseRequest, abandoned: threading.Event) -> ParsedDocument:
+def _supervise(request: IsolatedRequest, abandoned: threading.Event) -> str:
     """pebble keeps the limit on time, and this the one on memory."""
     name = f"parser-{uuid4()}"
     # pebble's annotations say `mp_context`, which it ignores.
@@ -103,19 +122,37 @@ def _supervise(request: ParseRequest, abandoned: threading.Event) -> ParsedDocum
     parsing = isolate(_parse)(request)
     limit = request.megabytes * 1024**2
     is_too_large = False
+    parsers = [child for child in multiprocessing.active_children() if child.name == name]
     while not futures.wait([parsing], _WATCH_SECONDS).done:
-        for parser in (child for child in multiprocessing.active_children() if child.name == name):
+        for parser in parsers:
             with suppress(psutil.Error):
-                is_too_large |= psutil.Process(parser.pid).memory_info().rss > limit
+                is_too_large |= _memory_of(parser.pid, request.starts_programs) > limit
             if is_too_large or abandoned.is_set():
                 parser.kill()
+    for parser in parsers:
+        if request.starts_programs and parser.pid:
+            _kill_group(parser.pid)
     if is_too_large:
         raise MemoryError
-    return ParsedDocument.model_validate_json(parsing.result())
+    return parsing.result() or ""
 
 
-def _parse(request: ParseRequest) -> str:
+def _memory_of(pid: int | None, with_programs: bool) -> int:
+    parser = psutil.Process(pid)
+    programs = parser.children(recursive=True) if with_programs else []
+    return sum(process.memory_info().rss for process in (parser, *programs))
+
+
+def _kill_group(leader: int) -> None:
+    """Does nothing unless that process has made a group of its own."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, signal.SIGKILL)
+
+
+def _parse(request: IsolatedRequest) -> str | None:
     """Runs in the parser's process."""
+    if request.starts_programs:
+        os.setpgid(0, 0)
     # Or its collector would copy every page that it shares with the server.
     gc.freeze()
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -129,8 +166,7 @@ def _parse(request: ParseRequest) -> str:
     with suppress(ValueError, OSError):  # macOS refuses, as does a lower limit already in force
         resource.setrlimit(resource.RLIMIT_DATA, (backstop, backstop))
     try:
-        parsed = read_file(request.path, request.filename, request.kind, request.pictures_to)
-        return parsed.model_dump_json()
+        return request.run()
     except (UnreadableDocument, MemoryError, OSError, ImportError):
         raise
     except Exception:
@@ -140,4 +176,5 @@ def _parse(request: ParseRequest) -> str:
 def _exit_with_service() -> None:
     if service := multiprocessing.parent_process():
         service.join()
+        _kill_group(os.getpid())
         os._exit(1)

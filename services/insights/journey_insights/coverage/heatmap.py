@@ -7,10 +7,12 @@ from functools import cache
 from itertools import product
 from statistics import fmean
 from typing import NamedTuple
+from uuid import UUID
 
 from journey_contracts.base import Model
 from journey_contracts.frameworks import shipped
 from journey_contracts.usmle import LABELS, OUTLINE, Axis
+from journey_insights.coverage.shading import EXPLANATION, LEGEND, Shade, ShadeKey, shade_of
 from journey_insights.coverage.tally import CellKey, CoverageCount, page_ranks, taught_in, tested_in
 from journey_insights.graph.cache import GraphView
 from journey_insights.graph.scope import CourseScope, ScopeShown
@@ -18,11 +20,14 @@ from journey_insights.graph.store import CONCEPTS, DOCUMENTS, ITEMS
 
 KINDS = (CONCEPTS, ITEMS, DOCUMENTS)
 _LEAST_RECENCY = 0.1
+_MOST_UNTAGGED_LISTED = 50
 
 
 class CoverageState(StrEnum):
     NO_MATERIAL = "no_material"
     """A course has loaded nothing, and no other teaches this system. So it may well be taught."""
+    UNTAGGED = "untagged"
+    """It is empty, but a concept that lacks a tag may belong in it."""
     NOT_TAUGHT = "not_taught"
     UNTESTED = "untested"
     TESTED = "tested"
@@ -50,6 +55,15 @@ class Cell(ConceptCoverage):
     """0.1 just after an item was generated here, and rising back to 1."""
     priority: float | None
     """(1 − coverage) × weight × centrality × recency."""
+    shade: Shade = Shade.UNKNOWN
+    """From its priority, against the highest in view."""
+
+
+class UntaggedConcept(Model):
+    id: UUID
+    name: str
+    system: str | None
+    discipline: str | None
 
 
 class Heatmap(Model):
@@ -62,8 +76,12 @@ class Heatmap(Model):
     total: ConceptCoverage
     untagged: int
     """The concepts that are in no cell, as they lack a system or a discipline."""
+    untagged_concepts: list[UntaggedConcept]
+    """The first 50 of those, by name."""
     without_material: list[str]
     """The codes of the courses that have loaded no document."""
+    legend: dict[Shade, ShadeKey]
+    explanation: str
 
 
 class _CellTally(NamedTuple):
@@ -112,16 +130,21 @@ def unknown_systems(view: GraphView, scope: CourseScope) -> Collection[str]:
     return OUTLINE[Axis.SYSTEM].keys() - taught_in(view, scope.courses).systems
 
 
-def coverage_of(count: CoverageCount, is_unknown: bool) -> ConceptCoverage:
+def coverage_of(
+    count: CoverageCount, is_unknown: bool, may_hold_untagged: bool = False
+) -> ConceptCoverage:
     if count.concepts:
         state = CoverageState.TESTED if count.tested else CoverageState.UNTESTED
+    elif may_hold_untagged:
+        state = CoverageState.UNTAGGED
     else:
         state = CoverageState.NO_MATERIAL if is_unknown else CoverageState.NOT_TAUGHT
     return ConceptCoverage(state=state, coverage=count.coverage, **count._asdict())
 
 
 def heatmap_of(view: GraphView, scope: CourseScope, recovery_days: float) -> Heatmap:
-    tallies, total, untagged = view.derive(_tally, (CONCEPTS, ITEMS), scope.courses)
+    tallies, total = view.derive(_tally, (CONCEPTS, ITEMS), scope.courses)
+    taught = taught_in(view, scope.courses)
     unknown = unknown_systems(view, scope)
     lacking = without_material(view, scope)
     now = scope.ended_at or datetime.now(UTC)
@@ -130,9 +153,10 @@ def heatmap_of(view: GraphView, scope: CourseScope, recovery_days: float) -> Hea
     for (system, discipline), weight in weights().items():
         count, rank, drafted_at = tallies.get((system, discipline), _CellTally())
         cell_recency = recency(drafted_at, now, recovery)
+        may_hold_untagged = (system, discipline) in taught.open_cells
         cells.append(
             Cell(
-                **dict(coverage_of(count, system in unknown)),
+                **dict(coverage_of(count, system in unknown, may_hold_untagged)),
                 system=system,
                 discipline=discipline,
                 weight=weight,
@@ -146,16 +170,36 @@ def heatmap_of(view: GraphView, scope: CourseScope, recovery_days: float) -> Hea
         edition=shipped("usmle").edition,
         systems=OUTLINE[Axis.SYSTEM],
         disciplines=OUTLINE[Axis.DISCIPLINE],
-        cells=cells,
+        cells=_shaded(cells),
+        legend=LEGEND,
+        explanation=EXPLANATION,
         total=coverage_of(total, bool(lacking or not scope.courses)),
-        untagged=untagged,
+        untagged=len(taught.untagged),
+        untagged_concepts=[
+            UntaggedConcept(
+                id=UUID(concept.id),
+                name=concept.name,
+                system=min(concept.systems, default=None),
+                discipline=min(concept.disciplines, default=None),
+            )
+            for concept in taught.untagged[:_MOST_UNTAGGED_LISTED]
+        ],
         without_material=lacking,
     )
 
 
+def _shaded(cells: list[Cell]) -> list[Cell]:
+    highest = max(cell.priority or 0 for cell in cells)
+    shaded = []
+    for cell in cells:
+        shade = shade_of(cell.priority, highest, is_absent=cell.state is CoverageState.NOT_TAUGHT)
+        shaded.append(cell.model_copy(update={"shade": shade}))
+    return shaded
+
+
 def _tally(
     view: GraphView, courses: frozenset[str]
-) -> tuple[dict[CellKey, _CellTally], CoverageCount, int]:
+) -> tuple[dict[CellKey, _CellTally], CoverageCount]:
     taught = taught_in(view, courses)
     tested = tested_in(view, courses)
     ranks = page_ranks(view)
@@ -168,5 +212,4 @@ def _tally(
             fmean(map(ranks.__getitem__, concepts)),
             datetime.fromisoformat(last) if last else None,
         )
-    untagged = sum(not (node.systems and node.disciplines) for node in taught.concepts.values())
-    return tallies, tested.count(taught.concepts.keys()), untagged
+    return tallies, tested.count(taught.concepts.keys())

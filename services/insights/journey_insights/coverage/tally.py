@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
+from journey_contracts.usmle import OUTLINE, Axis
 from journey_graph.centrality import centrality
 from journey_insights.graph.cache import GraphView
 from journey_insights.graph.store import CONCEPTS, ITEMS, SubConceptNode
@@ -29,6 +31,10 @@ class TaughtConcepts:
     cells: dict[CellKey, set[str]]
     topics: dict[str, set[str]]
     systems: set[str]
+    untagged: list[SubConceptNode]
+    """Those in no cell, by name."""
+    open_cells: set[CellKey]
+    """The cells that one of those may belong in."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +106,22 @@ def _taught(view: GraphView, courses: frozenset[str]) -> TaughtConcepts:
                 cells[system, discipline].add(key)
         for topic in concept.topics:
             topics[topic].add(key)
-    return TaughtConcepts(concepts, dict(cells), dict(topics), systems)
+    untagged = [node for node in concepts.values() if not (node.systems and node.disciplines)]
+    untagged.sort(key=lambda node: (node.name.casefold(), node.id))
+    return TaughtConcepts(
+        concepts, dict(cells), dict(topics), systems, untagged, _open_cells(untagged)
+    )
+
+
+def _open_cells(untagged: Collection[SubConceptNode]) -> set[CellKey]:
+    known = {(tuple(node.systems), tuple(node.disciplines)) for node in untagged}
+    return {
+        cell
+        for systems, disciplines in known
+        for cell in product(
+            systems or OUTLINE[Axis.SYSTEM], disciplines or OUTLINE[Axis.DISCIPLINE]
+        )
+    }
 
 
 def _tested(view: GraphView, courses: frozenset[str]) -> TestedConcepts:

@@ -83,6 +83,11 @@ class EndedOffering:
                 store.SessionNode(
                     *(str(session.id), shortened(session.title), course, offering, session.week),
                     session.date.isoformat() if session.date else None,
+                    hours=session.hours,
+                    instructional_methods=session.instructional_methods,
+                    assessment_methods=session.assessment_methods,
+                    keywords=session.keywords,
+                    section=str(session.section or ""),
                 )
                 for session in evidence.sessions
             ),

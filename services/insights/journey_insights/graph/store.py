@@ -6,7 +6,7 @@ change only when its node is marked. Ids stay text, as the graph has them.
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from journey_graph.connection import Graph
 
@@ -106,13 +106,27 @@ class SessionNode(NamedTuple):
     offering: str
     week: int | None
     date: str | None
+    hours: float | None = None
+    instructional_methods: tuple[str, ...] = ()
+    """The first is the main one."""
+    assessment_methods: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    section: str = ""
+
+
+def _session(*fields: Any) -> SessionNode:
+    """Neo4j gives lists, and a session is used as a key."""
+    return SessionNode._make(tuple(field) if isinstance(field, list) else field for field in fields)
 
 
 SESSIONS = NodeKind(
     "Session",
     "curriculum",
-    SessionNode,
-    "node.id, node.name, node.course, node.offering, node.week, node.date",
+    _session,
+    """node.id, node.name, node.course, node.offering, node.week, node.date, node.hours,
+    coalesce(node.instructional_methods, []), coalesce(node.assessment_methods, []),
+    coalesce(node.keywords, []),
+    head([(node)-[:PART_OF]->(section) | right(section.uid, 36)] + '')""",
 )
 
 

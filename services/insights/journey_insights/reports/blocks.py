@@ -1,6 +1,7 @@
 """A report as plain blocks, which PDF and Word both show. No text in them is ever markup."""
 
 import re
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -13,10 +14,15 @@ RULE = "c9c5bd"
 TONES = {
     "head": "e6ebf4",
     "green": "c5e3ac",
-    "pale green": "e7f2dc",
     "yellow": "fbe9a9",
     "red": "f4c1bb",
-    "grey": "dcdad6",
+    # The heatmap's shades, as the page has them.
+    "high": "ee9c8d",
+    "medium": "f8cf8c",
+    "low": "fcf0c8",
+    "complete": "c5e3ac",
+    "unknown": "dcdad6",
+    "absent": "ffffff",
 }
 # In points, on US Letter with margins of three quarters of an inch.
 TEXT_WIDTH = 504
@@ -39,7 +45,7 @@ class ReportTable(NamedTuple):
     rows: list[list[ReportCell]]
     """The first is the header."""
     is_dense: bool = False
-    """In small type, and centred but for the first column."""
+    """In small type, and centred but for the first column. The other headings run upwards."""
 
 
 class ReportDocument(NamedTuple):
@@ -48,6 +54,16 @@ class ReportDocument(NamedTuple):
     footer: str
     issued_at: datetime
     blocks: list[Prose | ReportTable]
+
+
+Blocks = Iterator[Prose | ReportTable]
+
+
+def table(widths: Mapping[str, float | None], rows: list[list[ReportCell]]) -> ReportTable:
+    """`widths` are by heading. The column with none takes what is left of the page."""
+    rest = TEXT_WIDTH - sum(filter(None, widths.values()))
+    header = [ReportCell(heading, "head") for heading in widths]
+    return ReportTable([width or rest for width in widths.values()], [header, *rows])
 
 
 def printable(text: str) -> str:

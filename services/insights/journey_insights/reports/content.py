@@ -1,9 +1,8 @@
 """A report's sentences and tables, each computed from its facts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from operator import attrgetter
 
 from more_itertools import map_reduce
 
@@ -19,29 +18,29 @@ from journey_insights.compliance.colours import (
     MappedEntry,
 )
 from journey_insights.compliance.evidence import IloChain, SignOff, VerifiedObjective
-from journey_insights.coverage.heatmap import Cell, CoverageState
 from journey_insights.graph.store import ItemNode
 from journey_insights.reports.blocks import (
-    TEXT_WIDTH,
+    Blocks,
     Prose,
     ReportCell,
     ReportDocument,
-    ReportTable,
+    table,
 )
 from journey_insights.reports.facts import ReportFacts
-
-Blocks = Iterator[Prose | ReportTable]
+from journey_insights.reports.heatmap_section import heatmap_section
+from journey_insights.reports.hours_section import hours_section
+from journey_insights.reports.topics_section import topics_section
 
 _SHORT_NAMES = {MappedFramework.OUTCOMES: "Program outcome"}
 _ITEM_ID_LENGTH = 8
-_CELL_WIDTH = 35
-_WELL = 0.6
 
 
 def compose(facts: ReportFacts) -> ReportDocument:
-    blocks = [*_opening(facts), *_summary(facts), *_heatmap(facts)]
+    blocks = [*_opening(facts), *_summary(facts), *heatmap_section(facts.heatmap)]
+    blocks += hours_section(facts.hours)
     for aligned in facts.alignments:
         blocks += _framework(facts, aligned) if aligned.entries else ()
+    blocks += topics_section(facts.topics)
     blocks += _evidence(facts)
     title = facts.request.title
     issued = facts.in_zone(facts.issue.issued_at)
@@ -69,13 +68,6 @@ def _signed(facts: ReportFacts, signed: SignOff) -> str:
     return f"{facts.names.person(signed.by)} on {facts.in_zone(signed.at):%Y-%m-%d}"
 
 
-def _table(widths: Mapping[str, float | None], rows: list[list[ReportCell]]) -> ReportTable:
-    """`widths` are by heading. The column with none takes what is left of the page."""
-    rest = TEXT_WIDTH - sum(filter(None, widths.values()))
-    header = [ReportCell(heading, "head") for heading in widths]
-    return ReportTable([width or rest for width in widths.values()], [header, *rows])
-
-
 def _opening(facts: ReportFacts) -> Blocks:
     scope = facts.heatmap.scope
     issue = facts.issue
@@ -88,7 +80,7 @@ def _opening(facts: ReportFacts) -> Blocks:
     editions.append(f"USMLE content outline (edition: {facts.heatmap.edition})")
     about = {
         "Scope": scope.name,
-        "Standards": ", ".join(facts.request.standards),
+        "Standards": "\n".join(_standards(facts)),
         "School year": scope.school_year or "None, as no course has a term",
         "Term": scope.term or "",
         "Courses": "\n".join(_courses(facts)) or "None",
@@ -96,9 +88,18 @@ def _opening(facts: ReportFacts) -> Blocks:
         "Issued": f"{facts.in_zone(issue.issued_at):%Y-%m-%d %H:%M %Z}, for {facts.requested_by}",
     }
     rows = [[ReportCell(name, "head"), ReportCell(value)] for name, value in about.items() if value]
-    yield _table({"Report": 80, str(facts.id): None}, rows)
+    yield table({"Report": 80, str(facts.id): None}, rows)
     if lag := lag_of(facts):
         yield Prose("warning", lag)
+
+
+def _standards(facts: ReportFacts) -> Iterator[str]:
+    titles: dict[str, str] = {}
+    for aligned in facts.alignments:
+        groups = aligned.edition.groups.items()
+        titles |= {code.casefold(): f"{code} {title}" for code, title in groups}
+        titles |= {entry.coverage.code.casefold(): _titled(entry) for entry in aligned.entries}
+    return (titles.get(code.casefold(), code) for code in facts.request.standards)
 
 
 def _courses(facts: ReportFacts) -> Iterator[str]:
@@ -143,18 +144,18 @@ def _summary(facts: ReportFacts) -> Blocks:
         Colour.RED: "No ILO is mapped to it.",
     }
     rows = [[ReportCell(tone.title(), tone), ReportCell(words)] for tone, words in meanings.items()]
-    yield _table({"Coverage": 80, "Meaning": None}, rows)
+    yield table({"Coverage": 80, "Meaning": None}, rows)
 
 
 def _summed_up(aligned: FrameworkAlignment) -> str:
     if not aligned.entries:
         return f"{aligned.edition.name}: the school has imported none."
-    codes = map_reduce(aligned.entries, attrgetter("coverage.colour"), attrgetter("coverage.code"))
-    apart = codes.pop(Colour.APART, [])
+    titles = map_reduce(aligned.entries, lambda entry: entry.coverage.colour, _titled)
+    apart = titles.pop(Colour.APART, [])
     shares = [
-        f"{counted(len(of_colour), 'is', 'are')} {colour} ({', '.join(of_colour)})"
+        f"{counted(len(of_colour), 'is', 'are')} {colour} ({'; '.join(of_colour)})"
         for colour in Colour
-        if (of_colour := codes.get(colour))
+        if (of_colour := titles.get(colour))
     ]
     judged = counted(len(aligned.entries) - len(apart), "entry", "entries")
     sentences = [f"of {judged}, {listed(shares)}."] if shares else []
@@ -164,46 +165,6 @@ def _summed_up(aligned: FrameworkAlignment) -> str:
             "shown apart."
         )
     return f"{aligned.edition.name}: {' '.join(sentences)}"
-
-
-def _heatmap(facts: ReportFacts) -> Blocks:
-    heatmap = facts.heatmap
-    yield Prose("h1", "USMLE systems and disciplines")
-    yield Prose(
-        "body",
-        "Each cell gives the share of its confirmed concepts that an approved item tests and, "
-        "below that, its numbers of concepts and of items.",
-    )
-    rows = [
-        [ReportCell(heatmap.systems[system]), *(_cell(cell, facts.low_coverage) for cell in cells)]
-        for system, cells in groupby(heatmap.cells, lambda cell: cell.system)
-    ]
-    widths = {"System": None, **dict.fromkeys(heatmap.disciplines, _CELL_WIDTH)}
-    yield _table(widths, rows)._replace(is_dense=True)
-    yield Prose(
-        "note",
-        f"Red: taught and not tested. Yellow: under {facts.low_coverage:.0%} tested. Green: "
-        f"{_WELL:.0%} or more, and pale green between. A dash: not taught in the material that is "
-        "loaded. Grey “n/a”: no material is loaded that could show it.",
-    )
-    yield Prose("note", "; ".join(map(": ".join, heatmap.disciplines.items())) + ".")
-    if heatmap.without_material:
-        yield Prose("note", f"No material is loaded for {listed(heatmap.without_material)}.")
-    if heatmap.untagged:
-        lacking = counted(heatmap.untagged, "concept lacks", "concepts lack")
-        yield Prose("note", f"{lacking} a system or a discipline, and so a cell.")
-
-
-def _cell(cell: Cell, low: float) -> ReportCell:
-    if cell.state is CoverageState.NO_MATERIAL:
-        return ReportCell("n/a", "grey")
-    if cell.coverage is None:
-        return ReportCell("–")
-    tone = "yellow" if cell.coverage < low else "green" if cell.coverage >= _WELL else "pale green"
-    # Rounding must not make a cell look untested, or wholly tested.
-    percent = min(max(round(100 * cell.coverage), 1), 99) if cell.tested else 0
-    percent = 100 if cell.tested == cell.concepts else percent
-    return ReportCell(f"{percent}%\n{cell.concepts} / {cell.items}", tone if cell.tested else "red")
 
 
 def _framework(facts: ReportFacts, aligned: FrameworkAlignment) -> Blocks:
@@ -229,7 +190,7 @@ def _framework(facts: ReportFacts, aligned: FrameworkAlignment) -> Blocks:
             ]
             for entry in entries
         ]
-        yield _table({"Entry": 140, "Coverage": 54, "Evidence": None}, rows)
+        yield table({"Entry": 140, "Coverage": 54, "Evidence": None}, rows)
     if apart:
         yield Prose("h2", "Elements that objectives cannot evidence")
         rows = [
@@ -239,7 +200,7 @@ def _framework(facts: ReportFacts, aligned: FrameworkAlignment) -> Blocks:
             ]
             for group, entries in apart.items()
         ]
-        yield _table({"Standard": 140, "Elements about the school itself, with no ILO": None}, rows)
+        yield table({"Standard": 140, "Elements about the school itself, with no ILO": None}, rows)
 
 
 def _titled(entry: MappedEntry) -> str:
@@ -282,7 +243,7 @@ def _evidence(facts: ReportFacts) -> Blocks:
         for entry in aligned.entries:
             for chain, approved in entry.ilos:
                 framework = short_name(aligned.framework)
-                name = f"{framework} {entry.coverage.code.removeprefix(framework).strip()}"
+                name = f"{framework} {_titled(entry).removeprefix(framework).strip()}"
                 mappings[chain.ilo.id].append(f"{name} (approved by {_signed(facts, approved)})")
     if not mappings:
         return

@@ -8,10 +8,12 @@ from zoneinfo import ZoneInfo
 
 from journey_contracts.courses import MappableEdition
 from journey_contracts.graph import OwnerSync
+from journey_contracts.topics import TopicTeaching
 from journey_insights.compliance.colours import FrameworkAlignment
 from journey_insights.compliance.evidence import ChainEvidence
 from journey_insights.compliance.names import CitedNames
 from journey_insights.coverage.heatmap import Heatmap
+from journey_insights.hours.schemas import TeachingHours
 from journey_insights.reports.schemas import Issue, NewReport
 from journey_runtime import Problem
 
@@ -24,12 +26,13 @@ class ReportFacts:
     zone: ZoneInfo
     requested_by: str
     issue: Issue
+    hours: TeachingHours
     sync: Sequence[OwnerSync]
     heatmap: Heatmap
-    low_coverage: float
     alignments: Sequence[FrameworkAlignment]
     evidence: ChainEvidence
     names: CitedNames
+    topics: Sequence[TopicTeaching]
 
     def in_zone(self, moment: datetime | str) -> datetime:
         parsed = datetime.fromisoformat(moment) if isinstance(moment, str) else moment

@@ -7,6 +7,7 @@ from journey_contracts.courses import CourseChanged, EditionsChanged
 from journey_contracts.graph import SyncCheckAnswered
 from journey_contracts.institutions import InstitutionChanged
 from journey_contracts.outlines import OutlineChanged
+from journey_files.spreadsheets.csv_export import csv_file
 from journey_insights.compliance import evidence as chains
 from journey_insights.compliance.colours import align, editions_of
 from journey_insights.compliance.names import names_for
@@ -14,7 +15,8 @@ from journey_insights.coverage import heatmap
 from journey_insights.deps import Deps
 from journey_insights.graph.school_year import STRUCTURE, read_school_year
 from journey_insights.graph.scope import scope_of
-from journey_insights.graph.store import COURSES
+from journey_insights.graph.store import COURSES, SESSIONS
+from journey_insights.hours import tally
 from journey_insights.reports import store
 from journey_insights.reports.content import compose
 from journey_insights.reports.csv_rows import as_csv
@@ -22,6 +24,8 @@ from journey_insights.reports.facts import ReportFacts, narrowed
 from journey_insights.reports.schemas import Issue, IssueReport
 from journey_insights.subprocess_runner import run_in_subprocess
 from journey_insights.sync_checks import store as sync_checks
+from journey_insights.topics import store as topic_searches
+from journey_insights.topics import teaching
 from journey_runtime import JobRun, Problem, Unavailable
 from journey_runtime.failures import HopelessInPrivate
 from journey_runtime.read_models import latest_of_all
@@ -52,9 +56,12 @@ async def issue_report(job: IssueReport, run: JobRun[Deps]) -> None:
         run_in_subprocess(as_docx, document),
         asyncio.to_thread(as_csv, facts),
     )
+    hours = csv_file(tally.CSV_HEADER, tally.csv_rows(facts.hours))
+    files = {"pdf": pdf, "docx": docx, "csv": csv, "hours": hours}
     async with run.finish() as work:
-        await store.save_issue(work, order.id, facts.issue, {"pdf": pdf, "docx": docx, "csv": csv})
+        await store.save_issue(work, order.id, facts.issue, files)
         await sync_checks.forget(work, order.id)
+        await topic_searches.forget(work, order.id)
 
 
 async def _require_current_copies(run: JobRun, courses: Collection[str]) -> None:
@@ -70,7 +77,8 @@ async def _gather(
 ) -> ReportFacts:
     settings = run.deps.settings
     request = order.request
-    graph = await run.deps.schools.read(run.institution, *STRUCTURE, *heatmap.KINDS, *chains.KINDS)
+    kinds = *STRUCTURE, SESSIONS, *heatmap.KINDS, *chains.KINDS, *teaching.KINDS
+    graph = await run.deps.schools.read(run.institution, *kinds)
     await _require_current_copies(run, graph[COURSES].keys())
     zone = await school_zone(run)
     year = await read_school_year(run, zone, graph, request.school_year, request.term)
@@ -86,6 +94,8 @@ async def _gather(
     mapped = (ilo for aligned in alignments for entry in aligned.entries for ilo in entry.ilos)
     names = await names_for(run, mapped, evidence, order.requested_by, required=True)
     usmle = heatmap.heatmap_of(view, scope, settings.recovery_days)
+    async with run.work() as work:
+        found = await topic_searches.answers(work, order.id)
     editions = {str(aligned.framework): aligned.edition.edition for aligned in alignments}
     return ReportFacts(
         id=order.id,
@@ -100,11 +110,13 @@ async def _gather(
             term=scope.shown.term,
             editions=editions | {"usmle": usmle.edition},
             unsynced_changes=sum(state.pending + state.failed for state in sync),
+            has_hours=True,
         ),
+        hours=tally.teaching_hours(view, scope),
         sync=sync,
         heatmap=usmle,
-        low_coverage=settings.gap_coverage,
         alignments=alignments,
         evidence=evidence,
         names=names,
+        topics=await teaching.teaching_of(run, view, scope, found) if found else [],
     )

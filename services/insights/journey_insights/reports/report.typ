@@ -29,12 +29,16 @@
     breakable: words.len() > 900,
     if tone == "head" { strong(words) } else { words },
   )
+  let upright((words, tone)) = table.cell(
+    fill: colour(tone),
+    rotate(-90deg, reflow: true, box(width: 60pt, align(left, strong(words)))),
+  )
   table(
     columns: widths.map(width => width * 1pt),
     stroke: 0.4pt + colour("rule"),
     inset: if is-dense { (x: 2pt, y: 4pt) } else { 5pt },
     align: (column, _) => if not is-dense { left } else if column > 0 { center + horizon } else { horizon },
-    table.header(..rows.first().map(draw)),
+    table.header(..rows.first().enumerate().map(((column, cell)) => if is-dense and column > 0 { upright(cell) } else { draw(cell) })),
     ..rows.slice(1).map(row => row.map(draw)).join(default: ()),
   )
 }

@@ -2,6 +2,7 @@ from typing import Literal
 from uuid import UUID
 
 from fastapi import Response
+from more_itertools import unique_everseen
 
 from journey_insights.compliance.colours import editions_of
 from journey_insights.compliance.routes import read_alignment
@@ -10,6 +11,7 @@ from journey_insights.graph.scope import read_scope
 from journey_insights.reports import store
 from journey_insights.reports.facts import require_standards
 from journey_insights.reports.schemas import IssueReport, NewReport, Report
+from journey_insights.topics.store import request_searches
 from journey_runtime import Problem, Work
 from journey_runtime.http import STAFF, Context, IdempotentContext, Page, Paging, Routes, file_reply
 
@@ -43,7 +45,11 @@ async def request_report(body: NewReport, ctx: IdempotentContext[Deps]) -> Repor
     async def create(work: Work) -> Report:
         key = ctx.new_id()
         await store.add(work, key, body, list(scope.courses) if is_limited else None)
-        work.queue(IssueReport(report=key))
+        if topics := list(unique_everseen(body.topics, str.casefold)):
+            # The last answer queues the job.
+            await request_searches(work, key, topics, scope.courses)
+        else:
+            work.queue(IssueReport(report=key))
         work.audit("report.requested", key, body.title, course=body.course)
         await work.flush()
         return await store.get(work, key, ctx.caller.visible_courses)
@@ -66,14 +72,18 @@ async def get_report(report: UUID, ctx: Context) -> Report:
 
 @routes.get("/v1/reports/{report}/files/{format}", STAFF, json=False, openapi=_FILE_REPLY)
 async def get_report_file(
-    report: UUID, format: Literal["pdf", "docx", "csv"], ctx: Context
+    report: UUID, format: Literal["pdf", "docx", "csv", "hours"], ctx: Context
 ) -> Response:
+    """`csv` has the evidence for each entry, and `hours` is a CSV file of the hours of teaching."""
     async with ctx.work() as work:
         stored = await store.get(work, report, ctx.caller.visible_courses)
         if stored.issue is None:
             raise Problem(409, "not-issued", stored.problem or "It is still being prepared.")
+        if format == "hours" and not stored.issue.has_hours:
+            raise Problem(404, "not-found", "This report is older than hours. Issue a new one.")
         content = await store.file_content(work, report, format)
     issued = stored.issue.issued_at.astimezone(ctx.caller.zone)
-    name = f"coverage-{issued:%Y-%m-%d}-{report.hex[:8]}.{format}"
+    subject, extension = ("hours", "csv") if format == "hours" else ("coverage", format)
+    name = f"{subject}-{issued:%Y-%m-%d}-{report.hex[:8]}.{extension}"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(content, media_type=_MEDIA_TYPES[format], headers=headers)
+    return Response(content, media_type=_MEDIA_TYPES[extension], headers=headers)

@@ -19,6 +19,8 @@ class NewReport(ScopeFilter):
     """Only these standards or elements of the one framework, by their codes."""
     edition: Name | None = None
     """Of the one framework. By default, the one that most mappings were made in."""
+    topics: tuple[Name, ...] = Field(default=(), max_length=100)
+    """For each of these, the report says where it is taught."""
 
     @model_validator(mode="after")
     def _standards_are_of_one_framework(self) -> Self:
@@ -36,13 +38,15 @@ class Issue(Model):
     unsynced_changes: int
     """How many the graph lacked at the time. The report says so on its first page."""
     term: str | None = None
+    has_hours: bool = False
+    """Whether it has the file `hours`. Reports from 0.1.0 do not."""
 
 
 class Report(Model):
     id: UUID
     status: Literal["preparing", "issued", "failed"]
     status_url: str
-    """Its files are below this, at /files/pdf, /files/docx and /files/csv."""
+    """Its files are below this, at /files/pdf, /files/docx, /files/csv and /files/hours."""
     request: NewReport
     requested_by: UUID
     requested_at: datetime

@@ -4,6 +4,7 @@ from uuid import UUID
 from journey_contracts.base import Model
 from journey_insights.reports.schemas import Issue, IssueReport, NewReport, Report
 from journey_insights.sync_checks.store import is_waiting_sql
+from journey_insights.topics.store import is_searching_sql
 from journey_runtime import Work, found
 from journey_runtime.http.paging import Window
 from journey_runtime.jobs.store import job_failure_sql
@@ -16,6 +17,7 @@ _REPORTS = f"""
     FROM reports LEFT JOIN LATERAL (
         SELECT {job_failure_sql(IssueReport, "report", "reports.id")} AS problem
         WHERE issue IS NULL AND NOT {is_waiting_sql("reports.id")}
+          AND NOT {is_searching_sql("reports.id")}
     ) AS trouble ON true
 """
 

@@ -19,6 +19,7 @@ from journey_insights.reports import blocks
 # A reader's Word won't have the PDF's fonts.
 _SERIF = "Georgia"
 _SANS = "Calibri"
+_UPRIGHT_HEADING_HEIGHT = 64
 
 
 class _Style(NamedTuple):
@@ -158,10 +159,14 @@ def _table(word: WordDocument, grid: blocks.ReportTable, styles: dict[str, str])
             _write(paragraph, style, box.text, bold=box.tone == "head")
             if box.tone:
                 cell._tc.get_or_add_tcPr().append(_shading(box.tone))
+            if grid.is_dense and at and boxes is grid.rows[0]:
+                cell._tc.get_or_add_tcPr().append(_element("w:textDirection", val="btLr"))
             if grid.is_dense:
                 cell._tc.get_or_add_tcPr().append(_element("w:vAlign", val="center"))
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER if at else None
             if boxes is grid.rows[0]:
                 paragraph.paragraph_format.keep_with_next = True
+    if grid.is_dense:
+        table.rows[0].height = Pt(_UPRIGHT_HEADING_HEIGHT)
     table.rows[0]._tr.get_or_add_trPr().append(_element("w:tblHeader"))
     return table._tbl

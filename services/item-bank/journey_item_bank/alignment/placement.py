@@ -57,13 +57,14 @@ class Placement(Model):
         offered = {fit.objective: fit.text for fit in self.suggestions} | (self.stated or {})
         return {objective: text for objective, text in offered.items() if str(objective) == choice}
 
-    def aligned(self, alignment: Alignment, *, by_words: bool) -> "Placement":
+    def aligned(self, alignment: Alignment, term: Target | None, *, by_words: bool) -> "Placement":
         changes: dict[str, object] = {"suggestions": alignment.objectives}
         if by_words and self.concepts_by is None:
-            changes["concepts"] = tuple(
+            matched = tuple(
                 Target(concept=concept.id, name=concept.name, confidence=concept.confidence)
                 for concept in alignment.concepts
             )
+            changes["concepts"] = (term,) if term else matched
         return self.model_copy(update=changes)
 
     def rolled_over(self, successors: Mapping[UUID, UUID]) -> "Placement":

@@ -1,5 +1,6 @@
 import asyncio
 from collections.abc import Sequence
+from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.calls.embed import (
@@ -12,9 +13,11 @@ from journey_contracts.common_events import Subject
 from journey_contracts.courses import Alignment, ItemGist
 from journey_contracts.items import Profile, Target
 from journey_contracts.outlines import CourseConceptChanged
+from journey_contracts.usmle import Axis
 from journey_item_bank.alignment.placement import Placement
 from journey_item_bank.classification.duplicates import only_share_a_case
 from journey_item_bank.classification.store import clear_due, due_items, duplicates_of
+from journey_item_bank.classification.subjects import own_tags, vocabulary_targets
 from journey_item_bank.deps import Deps
 from journey_item_bank.items import lifecycle, store
 from journey_item_bank.items.content import UnkeyedContent, key_text
@@ -26,6 +29,15 @@ from journey_runtime.read_models import latest_of_all
 
 _EXAMINED_AT_ONCE = 64
 _TAGGED_AT_ONCE = 5
+
+
+class _Findings(NamedTuple):
+    alignment: Alignment
+    term: Target | None
+    """Its concept, if the course teaches none that it names."""
+    usmle: dict[Axis, str]
+    profile: Profile | None
+    repeats: tuple[Repeat, ...]
 
 
 async def examine_items(job: ExamineItems, run: JobRun[Deps]) -> None:
@@ -40,14 +52,25 @@ async def examine_items(job: ExamineItems, run: JobRun[Deps]) -> None:
     repeats = await _duplicates(run, course, live, tuple(gone))
     matchable = await _matchable(run, course, live)
     alignments = await align_items(run, course, list(map(_gist, live))) if live else []
+    unmatched = [
+        version for version, found in zip(live, alignments, strict=True) if not found.concepts
+    ]
+    tags = await own_tags(run, course, live)
+    terms = await vocabulary_targets(run, unmatched, tags)
     slots = asyncio.Semaphore(_TAGGED_AT_ONCE)
     profiles = await asyncio.gather(*(_profile(run, version, slots) for version in live))
 
     async with run.finish() as work:
         await store.lock_bank(work)
         for version, alignment, profile in zip(live, alignments, profiles, strict=True):
-            duplicates = tuple(repeats.get(version.item, ()))
-            await _record(work, version, alignment, profile, duplicates, version.item in matchable)
+            found = _Findings(
+                alignment=alignment,
+                term=terms.get(version.item),
+                usmle=tags[version.item],
+                profile=profile,
+                repeats=tuple(repeats.get(version.item, ())),
+            )
+            await _record(work, version, found, version.item in matchable)
         await clear_due(work, due)
         changed = [*gone, *(version.item for version in live if not version.examined)]
         await lifecycle.reexamine(work, *(await duplicates_of(work, course, changed) - due.keys()))
@@ -85,7 +108,9 @@ async def _duplicates(
 async def _matchable(run: JobRun, course: UUID, live: Sequence[Version]) -> set[UUID]:
     """The imported items, less those that would lose a concept that an upgrade has yet to send."""
     earlier = {
-        version.item: {f"{course}/{target.concept}" for target in version.placement.concepts}
+        version.item: {
+            f"{course}/{target.concept}" for target in version.placement.concepts if not target.term
+        }
         for version in live
         if version.examined and version.placement.concepts_by is None
     }
@@ -115,26 +140,21 @@ async def _profile(run: JobRun[Deps], version: Version, slots: asyncio.Semaphore
         return await run.deps.tagger.tag(run, subject, version.content)
 
 
-async def _record(
-    work: Work,
-    seen: Version,
-    alignment: Alignment,
-    profile: Profile | None,
-    repeats: tuple[Repeat, ...],
-    may_rematch: bool,
-) -> None:
+async def _record(work: Work, seen: Version, found: _Findings, may_rematch: bool) -> None:
     versions = await store.versions_of(work, seen.item)
     # An edit that names no concept keeps the earlier ones, and so what students' answers showed.
-    is_rematched = may_rematch and bool(alignment.concepts or len(versions) == 1)
-    placement = versions[-1].placement.aligned(alignment, by_words=is_rematched)
+    is_rematched = may_rematch and bool(
+        found.alignment.concepts or found.term or len(versions) == 1
+    )
+    placement = versions[-1].placement.aligned(found.alignment, found.term, by_words=is_rematched)
     if is_rematched and placement.concepts_by is None:
         unmoved = _concepts_kept(versions, seen, placement)
         placement = placement.model_copy(update={"version_concepts": unmoved})
-    await lifecycle.update_item(work, versions, placement=placement)
+    await lifecycle.update_item(work, versions, placement=placement, own_usmle=found.usmle)
     version = (await store.versions_of(work, seen.item))[seen.version - 1]
-    if (version.examined, version.profile, version.repeats) != (True, profile, repeats):
+    if (version.examined, version.profile, version.repeats) != (True, found.profile, found.repeats):
         await lifecycle.update_version(
-            work, version, examined=True, profile=profile, repeats=repeats
+            work, version, examined=True, profile=found.profile, repeats=found.repeats
         )
 
 

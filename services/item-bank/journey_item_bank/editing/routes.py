@@ -139,7 +139,10 @@ async def file_item(item: UUID, body: schemas.Filing, ctx: ConditionalContext) -
         is_released = body.use is ItemUse.PRACTICE and latest.use is ItemUse.SECURE
         if is_released and not ctx.caller.manages(latest.course):
             raise forbidden(ONLY_DIRECTORS_RELEASE)
-        changes = {name: value for name, value in body if value is not None}
+        changes = body.model_dump(exclude_none=True, exclude={"system", "discipline"})
+        # A form also sends the tags that it showed, and those go on following the concept.
+        chosen = dict(body.usmle.items() - latest.usmle.items())
+        changes["stated_usmle"] = latest.stated_usmle | chosen
         return item_view(await refile(work, versions, **changes))
 
 

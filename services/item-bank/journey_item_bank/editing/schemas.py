@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Self
 from uuid import UUID
 
 from pydantic import Field, StringConstraints, model_validator
@@ -6,6 +6,7 @@ from pydantic import Field, StringConstraints, model_validator
 from journey_contracts.base import Model, Name, Note, Remark
 from journey_contracts.items import LETTERS, Edit, EditedOption, Image, ItemText, ItemUse, StemPart
 from journey_contracts.rich_text import RichText
+from journey_contracts.usmle import OUTLINE, Axis
 from journey_item_bank.alignment.choices import NewAlignment
 from journey_item_bank.editing.shared_cases import CaseChange
 from journey_item_bank.items.schemas import Item
@@ -36,6 +37,22 @@ class Filing(Model):
     use: ItemUse | None = None
     category: Remark | None = Field(default=None, max_length=255)
     tags: tuple[Name, ...] | None = Field(default=None, max_length=50)
+    system: Name | None = None
+    """A USMLE system's code, such as CV."""
+    discipline: Name | None = None
+    """A USMLE discipline's code, such as PHAR."""
+
+    @property
+    def usmle(self) -> dict[Axis, str]:
+        given = {Axis.SYSTEM: self.system, Axis.DISCIPLINE: self.discipline}
+        return {axis: code for axis, code in given.items() if code}
+
+    @model_validator(mode="after")
+    def _is_in_the_outline(self) -> Self:
+        for axis, code in self.usmle.items():
+            if code not in OUTLINE[axis]:
+                raise ValueError(f"the {axis} must be one of {', '.join(OUTLINE[axis])}")
+        return self
 
 
 class NewWaiver(Model):

@@ -57,7 +57,7 @@ async def add_item(work: Work, first: Version) -> Version:
     await store.add_version(work, first)
     if first.examined:
         _publish(work, first)
-    else:
+    if not first.examined or first.is_untagged:
         await reexamine(work, first.item)
     return first
 

@@ -28,6 +28,7 @@ from journey_contracts.items import (
     Target,
 )
 from journey_contracts.rich_text import RichText
+from journey_contracts.usmle import Axis
 from journey_item_bank.approval.review_tasks import flag_task
 from journey_item_bank.items.version import Version, Waiver
 from journey_items.rules import DUPLICATE_RULE, RULES, RuleStatus, status_of
@@ -48,6 +49,9 @@ class Item(Model):
     use: ItemUse
     category: str
     tags: tuple[str, ...]
+    system: str | None
+    """Its USMLE system's code: a person's choice, or else its concept's, or else from its words."""
+    discipline: str | None
     outside_id: str | None
     """Its id in the file that it was imported from."""
     concept: UUID | None
@@ -122,6 +126,8 @@ def item_view(version: Version) -> Item:
         "concept": version.concept,
         "concept_name": version.tested[0].name if version.tested else None,
         "targets": version.tested,
+        "system": version.usmle.get(Axis.SYSTEM),
+        "discipline": version.usmle.get(Axis.DISCIPLINE),
         "suggestions": version.placement.suggestions,
         "objectives": version.objectives,
         "flags": version.weighed_flags,
@@ -134,7 +140,12 @@ def item_view(version: Version) -> Item:
         "route": version.route,
         "link_tasks": [version.link_task(link) for link in version.lapsed if link.waits],
         "etag": etag_of(
-            version.version, version.status, version.use, version.category, version.tags
+            version.version,
+            version.status,
+            version.use,
+            version.category,
+            version.tags,
+            *sorted(version.stated_usmle.items()),
         ),
         "alignment_etag": etag_of(
             version.version,

@@ -26,6 +26,7 @@ from journey_contracts.items import (
     Target,
 )
 from journey_contracts.reviews import TaskDecided, Verdict
+from journey_contracts.usmle import CELL_AXES, Axis
 from journey_item_bank.alignment.placement import Placement
 from journey_item_bank.items.content import Content, UnkeyedContent, with_sources
 from journey_items.duplicates import repeat_findings
@@ -44,6 +45,8 @@ class SourceStatus(Model):
     targets: tuple[Target, ...] = ()
     version_targets: dict[int, tuple[Target, ...]] = Field(default_factory=dict)
     """By version number, for the versions that tested concepts other than `targets`."""
+    concept_usmle: dict[Axis, str] = Field(default_factory=dict)
+    """The tags that it takes from its first concept."""
     unverified: tuple[UUID, ...] = ()
     """The chunks whose links extract has confirmed to be unverified."""
 
@@ -54,6 +57,10 @@ class ItemState(SourceStatus):
     use: ItemUse = ItemUse.SECURE
     category: str = ""
     tags: tuple[str, ...] = ()
+    own_usmle: dict[Axis, str] = Field(default_factory=dict)
+    """The tags of its words."""
+    stated_usmle: dict[Axis, str] = Field(default_factory=dict)
+    """The tags that a person has given it."""
     placement: Placement = Placement()
     import_digest: UUID | None = None
 
@@ -182,6 +189,14 @@ class Version(ItemState, VersionState):
     @property
     def concept(self) -> UUID | None:
         return self.tested[0].concept if self.tested else None
+
+    @property
+    def usmle(self) -> dict[Axis, str]:
+        return self.own_usmle | self.concept_usmle | self.stated_usmle
+
+    @property
+    def is_untagged(self) -> bool:
+        return not self.usmle.keys() >= set(CELL_AXES)
 
     @property
     def objectives(self) -> list[UUID]:
@@ -337,6 +352,7 @@ def item_changed(version: Version) -> ItemChanged | None:
         "flags": version.weighed_flags,
         "concept": version.concept,
         "targets": version.tested,
+        "usmle": version.usmle,
         "drafted_at": None if version.is_imported else version.created_at,
     }
     resembles = tuple(UUID(repeat.item) for repeat in version.repeats)

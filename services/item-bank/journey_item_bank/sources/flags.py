@@ -6,6 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from more_itertools import map_reduce
+from pydantic import Field
 
 from journey_contracts.base import Model
 from journey_contracts.concepts import ConceptLink, TeachingLink
@@ -20,6 +21,7 @@ from journey_contracts.items import (
     SourceFlag,
     Target,
 )
+from journey_contracts.usmle import Axis
 from journey_item_bank.items.version import SourceStatus, Version
 from journey_item_bank.sources.passages import QUOTED, CitedPassages
 from journey_terminology.prose.quotes import find_quote
@@ -42,6 +44,8 @@ class ConceptRecord(Model):
     id: UUID
     name: str
     merged_into: UUID | None = None
+    usmle: dict[Axis, str] = Field(default_factory=dict)
+    usmle_stated: bool = False
 
 
 class SourceFacts(NamedTuple):
@@ -67,7 +71,14 @@ class SourceFacts(NamedTuple):
     def current(self, target: Target) -> Target:
         concept = self.after_merges(target.concept)
         name = self.concepts[concept].name if concept in self.concepts else target.name
-        return Target(concept=concept, name=name, confidence=target.confidence)
+        return target.model_copy(update={"concept": concept, "name": name})
+
+    def usmle_through(self, targets: Sequence[Target]) -> dict[Axis, str]:
+        """A concept that was only matched to its words lends no tags but a person's."""
+        record = self.concepts.get(targets[0].concept) if targets else None
+        if record and (record.usmle_stated or targets[0].confidence is None):
+            return record.usmle
+        return {}
 
     def merged(self, targets: Sequence[Target]) -> tuple[Target, ...]:
         return tuple({target.concept: target for target in map(self.current, targets)}.values())
@@ -143,6 +154,7 @@ def _source_status(
             number: facts.merged(targets) for number, targets in placed.version_concepts.items()
         },
         concept_name=taught[0].name if taught else "",
+        concept_usmle=facts.usmle_through(chosen),
         unverified=unverified,
     )
 

@@ -39,7 +39,9 @@ async def on_concepts_changed(changes: list[ConceptChanged], work: Work) -> None
     await store.lock_bank(work)
     await sources.save_concepts(work, changes)
     for item in await sources.items_on(work, {change.concept for change in changes}):
-        await lifecycle.update_item(work, await store.versions_of(work, item))
+        latest = await lifecycle.update_item(work, await store.versions_of(work, item))
+        if latest.is_untagged:
+            await lifecycle.reexamine(work, item)
 
 
 async def _follow_and_check(work: Work, items: Iterable[UUID]) -> None:

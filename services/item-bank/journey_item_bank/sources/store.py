@@ -102,12 +102,15 @@ async def save_links(work: Work, linked: Sequence[ChunkLinked]) -> None:
 async def save_concepts(work: Work, changes: Sequence[ConceptChanged]) -> None:
     await work.db.execute(
         """
-        INSERT INTO concepts AS stored (id, version, name, merged_into)
-        SELECT DISTINCT ON (concept) concept, version, name, merged_into
-        FROM jsonb_to_recordset($1) AS (concept uuid, version bigint, name text, merged_into uuid)
+        INSERT INTO concepts AS stored (id, version, name, merged_into, usmle, usmle_stated)
+        SELECT DISTINCT ON (concept) concept, version, name, merged_into, usmle, usmle_stated
+        FROM jsonb_to_recordset($1) AS (
+            concept uuid, version bigint, name text, merged_into uuid, usmle jsonb,
+            usmle_stated boolean)
         ORDER BY concept, version DESC
         ON CONFLICT (institution, id) DO UPDATE
-        SET version = excluded.version, name = excluded.name, merged_into = excluded.merged_into
+        SET version = excluded.version, name = excluded.name, merged_into = excluded.merged_into,
+            usmle = excluded.usmle, usmle_stated = excluded.usmle_stated
         WHERE stored.version < excluded.version
         """,
         changes,

@@ -14,9 +14,10 @@ from journey_web.session import SignedOut
 
 routes = Routes("API proxy")
 
-_FORWARDED_HEADERS = set(
-    b"accept content-length content-type idempotency-key if-match last-event-id".split()
-)
+_FORWARDED_HEADERS = {
+    *(b"accept", b"content-length", b"content-type", b"idempotency-key"),
+    *(b"if-match", b"if-none-match", b"last-event-id"),
+}
 _PLAIN_PATH = re.compile(r"(/[\w@-][\w@.-]*)+")
 # Their replies hold tokens, which no script may see.
 _BLOCKED_PATHS = ("/tokens", "/passwords", "/me/password")
@@ -78,7 +79,7 @@ async def _send(ctx: PageRequest) -> httpx2.Response:
 
 async def _download(ctx: PageRequest) -> Response:
     reply = await _send(ctx)
-    if reply.is_success:
+    if not reply.is_error:
         return _sandboxed(reply)
     await reply.aread()
     raise Problem(reply.status_code, "refused", reply.json()["detail"])

@@ -1,4 +1,4 @@
-"""Takes back an import of ILOs or of an objective map."""
+"""Takes back an import of ILOs, of a schedule or of an objective map."""
 
 import datetime
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -184,7 +184,7 @@ class PlanUndo:
         if after is None or (existing := self.now.sessions.get(after.id)) is None:
             return REMOVED_SINCE if before else None
         key = existing.id
-        if _session_fields(existing) != _session_fields(after):
+        if existing.stated != after.stated:
             return CHANGED_SINCE
         if before is None or not before.is_approved:
             objectives = (slo for slo in self.plan.slos.values() if slo.session == key)
@@ -225,7 +225,3 @@ def _ilo_fields(ilo: IloRecord) -> object:
 def _slo_fields(slo: Slo) -> object:
     level = slo.bloom.target if slo.bloom and slo.bloom.stated else None
     return slo.text, slo.code, slo.session, slo.status, level
-
-
-def _session_fields(session: ClassSession) -> object:
-    return session.title, session.section, session.week, session.date, session.status

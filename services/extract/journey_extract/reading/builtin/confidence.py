@@ -13,6 +13,7 @@ from journey_terminology.names import fold, has_name
 from journey_terminology.prose import english
 from journey_terminology.prose.phrases import EMPTY_WORDS, is_hedged, points_elsewhere, words
 from journey_terminology.prose.statement import Form, Statement
+from journey_terminology.vocabulary_store import Term
 
 _BASE = {Form.DEFINITION: 0.88, Form.PREDICATE: 0.8, Form.NOTE: 0.72}
 _MENTION = 0.55
@@ -39,7 +40,7 @@ def confidence(statement: Statement, concept: DocumentConcept, heading: str) -> 
     titled = has_name(heading.rpartition(" > ")[2], concept.name)
     if _PAST.match(statement.body) or len(content_words) < 2:
         return _MENTION
-    if is_commonplace(concept) and not titled and not _defines(statement):
+    if is_commonplace(concept.name, concept.term) and not titled and not _defines(statement):
         return _MENTION
     score = _BASE[statement.form]
     if statement.form is Form.NOTE and statement.contextual and not concept.term:
@@ -66,11 +67,11 @@ def _defines(statement: Statement) -> bool:
     return statement.form is Form.DEFINITION and not statement.contextual
 
 
-def is_commonplace(concept: DocumentConcept) -> bool:
-    if not concept.term or not english.is_everyday(concept.name):
+def is_commonplace(name: str, term: Term | None) -> bool:
+    if not term or not english.is_everyday(name):
         return False
-    top_of_a_tree = any(number.count(".") == 0 for number in concept.term.trees)
-    return top_of_a_tree or concept.term.renown > _COMMONPLACE
+    top_of_a_tree = any(number.count(".") == 0 for number in term.trees)
+    return top_of_a_tree or term.renown > _COMMONPLACE
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,11 @@ from journey_terminology.identity import identify, proper_name, refined
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose import english
-from journey_terminology.prose.abbreviations import defined_abbreviations, spelt_out
+from journey_terminology.prose.abbreviations import (
+    defined_abbreviations,
+    implied_abbreviations,
+    spelt_out,
+)
 from journey_terminology.prose.fragments import is_facet
 from journey_terminology.prose.phrases import genus, sentence_case, words
 from journey_terminology.prose.statement import Form, Statement
@@ -41,9 +45,9 @@ class DocumentGlossary:
         self, chunks: Sequence[Chunk], statements: Sequence[Statement], vocabulary: Vocabulary
     ) -> None:
         self._vocabulary = vocabulary
-        self._abbreviations = defined_abbreviations(
-            text for chunk in chunks for text in (chunk.heading, chunk.text)
-        )
+        texts = [text for chunk in chunks for text in (chunk.heading, chunk.text)]
+        defined = defined_abbreviations(texts)
+        self._abbreviations = implied_abbreviations(texts, vocabulary) | defined
         self._short_forms = {fold(long): short for short, long in self._abbreviations.items()}
         self._species = {
             f"{found[1][0]}. {found[2]}": found[0]

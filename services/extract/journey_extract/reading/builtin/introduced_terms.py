@@ -19,8 +19,10 @@ class TermSign(Enum):
     GLOSSED = auto()
     """As in "it has intrinsic activity, which refers to ..."."""
     EMPHASISED = auto()
-    TITLED = auto()
-    """It stands in the heading above the sentence."""
+    ANNOUNCED = auto()
+    """It stands in the heading above the sentence, or in an objective."""
+    LEADING = auto()
+    """A bullet opens with it."""
     ABBREVIATED = auto()
     LISTED = auto()
     """The vocabulary has it."""
@@ -33,7 +35,6 @@ class Introduction(NamedTuple):
 
 
 _TOKEN = re.compile(r"[^\W_][\w’'/-]*|\S")
-_TITLE_PARTS = re.compile(r",? (?:and|or|versus|vs\.?) |[,:;()] ?| [–—-] ")
 _LINKED_BY_OF = re.compile(r"(?<![\w-])([^\W\d][\w-]+) of ([^\W\d][\w-]+)(?![\w-])")
 _MOST_WORDS = 4
 _NEVER_FIRST = english.word_set("""
@@ -51,13 +52,6 @@ def introductions(sentence: str) -> Iterator[Introduction]:
         runs = list(noun_phrases(before))
         if runs and before.endswith(runs[-1]):
             yield Introduction(_with_its_of(runs[-1], before), TermSign.GLOSSED)
-
-
-def title_terms(heading: str) -> list[str]:
-    """The title "Onset, Peak, and Duration of Action" has three."""
-    title = heading.rpartition(" > ")[2].lstrip("0123456789. ")
-    parts = (re.sub(r"(?i)^(?:the|an?) ", "", part.strip()) for part in _TITLE_PARTS.split(title))
-    return [part for part in parts if could_be_term(part)]
 
 
 def with_endings(runs: Iterable[str]) -> Iterator[str]:

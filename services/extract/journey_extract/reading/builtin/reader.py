@@ -1,20 +1,19 @@
 """Proposes what each chunk of a document teaches."""
 
-from collections import Counter
 from collections.abc import Sequence
 from uuid import UUID
 
 from journey_contracts.documents import Chunk
 from journey_extract.reading.builtin.confidence import TaughtTerm, confidence, coverage
-from journey_extract.reading.builtin.glossary import DocumentConcept, DocumentGlossary
+from journey_extract.reading.builtin.glossary import DocumentGlossary
 from journey_extract.reading.builtin.mentioned_terms import mentioned_terms
 from journey_extract.reading.builtin.relations.reader import stated_relations
-from journey_extract.reading.builtin.usmle_tags import systems_of, usmle_tags
+from journey_extract.reading.builtin.usmle_task import task_tags
 from journey_extract.reading.proposal import GroupReading, Proposal
-from journey_terminology.kinds import Kind
+from journey_extract.reading.variants import tidied
 from journey_terminology.prose.passages import statements
 from journey_terminology.prose.statement import Statement
-from journey_terminology.vocabulary_store import Term, Vocabulary
+from journey_terminology.vocabulary_store import Vocabulary
 from journey_text.sentences import without_asides
 
 # Below this a statement only mentions its subject, and is not worth a teacher's time.
@@ -41,13 +40,12 @@ def read_chunks(chunks: Sequence[Chunk], vocabulary: Vocabulary) -> list[Proposa
     best = {teaching.concept.key: teaching for teaching in reversed(ranked)}
     mentioned = mentioned_terms(chunks, glossary, vocabulary)
     named = [term for term in mentioned if term.concept.key not in best]
-    defining = best | {term.concept.key: term for term in named}
-    systems = {key: systems_of(_filing(term.concept, vocabulary)) for key, term in defining.items()}
-    document = Counter(code for key in best for code in systems[key])
-    return [
-        _proposal(term, defining[term.concept.key].quote, systems[term.concept.key], document)
+    defining = best | {term.concept.key: term for term in reversed(named)}
+    proposals = [
+        _proposal(term, defining[term.concept.key].quote)
         for term in sorted([*teachings, *named], key=lambda term: term.chunk.position)
     ]
+    return tidied(proposals, chunks, vocabulary)
 
 
 def _best_in_each_chunk(
@@ -64,17 +62,7 @@ def _best_in_each_chunk(
     return list(best.values())
 
 
-def _filing(concept: DocumentConcept, vocabulary: Vocabulary) -> list[Term]:
-    """MeSH files a drug by its chemistry, so its system comes from its classes."""
-    if concept.term is None:
-        return []
-    is_drug = concept.term.kind is Kind.DRUG
-    return vocabulary.classes(concept.term.id) if is_drug else [concept.term]
-
-
-def _proposal(
-    teaching: TaughtTerm, defining: str, own: Counter[str], document: Counter[str]
-) -> Proposal:
+def _proposal(teaching: TaughtTerm, defining: str) -> Proposal:
     concept = teaching.concept
     how = teaching.coverage
     term = concept.term
@@ -85,7 +73,7 @@ def _proposal(
         term=term.id if term else None,
         type=term.type if term and term.kind is concept.kind else concept.kind.concept_type,
         definition=without_asides(defining) + ".",
-        tags=usmle_tags(concept, how, own, document),
+        tags=task_tags(concept.kind, how),
         confidence=teaching.confidence,
         coverage=how,
         quote=teaching.quote,

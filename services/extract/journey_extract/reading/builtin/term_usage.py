@@ -46,7 +46,6 @@ class TermUsage:
             for title in chunk.heading.split(" > ")
         }
         self._phrases = _phrase_counts(chunks, set(map(fold, names)))
-        self._lower_case = {w for chunk in chunks for w in words(chunk.text) if w.islower()}
 
     def is_a_term(self, name: str, kind: Kind, statement: Statement) -> bool:
         """Whether a name that the vocabulary lacks is used as a technical term."""
@@ -71,8 +70,6 @@ class TermUsage:
             return True
         if len(parts) == 1 and not technical and (english.is_plural(name) or not set_apart):
             return _is_explicit(statement)
-        if kind is Kind.OTHER and not set_apart and self._is_a_proper_name(name):
-            return False
         if statement.form is Form.DEFINITION:
             known = kind is not Kind.OTHER or technical
             return set_apart or _is_explicit(statement) or (known and (uses > 1 or technical))
@@ -83,11 +80,6 @@ class TermUsage:
         # "Left ventricle" is not listed, but "left ventricle hypertrophy" is.
         is_anatomy = kind.concept_type is ConceptType.ANATOMY
         return is_anatomy and self._vocabulary.begins_a_name(fold(name))
-
-    def _is_a_proper_name(self, name: str) -> bool:
-        """Such as the patient of a case, whose name is capitalised wherever it stands."""
-        used = " " in name or self._phrases[fold(name)] > 1
-        return used and name.istitle() and self._lower_case.isdisjoint(words(name.lower()))
 
 
 def _is_explicit(statement: Statement) -> bool:

@@ -77,6 +77,7 @@ _OTHER_LIST = re.compile(
     \b (?: questions? | quiz(?:zes)? | exercises? | readings? | references? | resources | materials
       | textbooks? | assignments? | homework | assessments? | grading | evaluation | attendance
       | polic(?:y|ies) | rules | expectations | requirements | prerequisites | responsibilities
+      | (?<! [\w-]{6} \s ) participation (?! \s (?: of | in ) )
       | procedures? | steps | protocol | instructions | directions | preparation | pre-?work | tasks
       | activities | teaching | schedule | outline | agenda | topics | contents? | summary | plan
       | vocabulary | instructors? | faculty | introduction | background | checklist | methods?

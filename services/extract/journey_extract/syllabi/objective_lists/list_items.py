@@ -41,8 +41,9 @@ _NOT_VERBS = word_set("""
 _NOUNS_TOO = word_set("design plan use state practice contrast measure label")
 _CHORE = re.compile(
     r"""
-    \b (?: canvas | blackboard | moodle | piazza | office \s hours | deadline | extra \s credit
-         | due \s (?: by | on | date ) | final \s grade | (?: un)?excused | exam \s scores?
+    \b (?: canvas | blackboard | moodle | piazza | office \s hours | (?<! to \s ) deadline
+         | extra \s credit | due \s (?: by | on | date ) | (?: final | course | of \s the ) \s grade
+         | (?: un)?excused | exam \s scores?
          | make-?up \s exam | (?: their | your ) \s grades?
          | (?: before | prior \s to ) \s (?: each \s | the \s )? (?: class | lecture | session )
        ) \b
@@ -54,9 +55,29 @@ _CHORE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+# Taking part in class is a rule of the course. Taking part in a patient's care is an objective.
+_PARTICIPATION = re.compile(
+    r"""
+    ^ (?: (?: all \s | the \s )? (?: students? | you ) \s (?: \w+ \s ){1,4}? )?
+    (?: (?: \w+ly | active | regular | full | your | student | (?: in- )? class | to ) \s ){0,2}
+    (?: (?: participate | attend | take \s part | come \s (?: to | prepared ) ) \b
+        (?: (?: \s \w+ly )? \W* $
+          | .{0,40}? \b (?: class(?:es|room)? | lectures? | sessions? | seminars? | tutorials?
+                         | labs? | polls? | (?: group | online | all | weekly ) \s discussions?
+                         | in \s discussions? \W* $ ) \b )
+      | (?: participation | attendance ) \b (?! \s of \b ) )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_ABOUT_THE_LIST = re.compile(
+    r"(?i)^(?:this|these|we|i|our|please|see|here|below|there|it|note)\b"
+    r"|\b(?:the|these|learning|following) (?:objectives|outcomes)\b(?! of)"
+    r"|^the (?:\w+ )?(?:aim|goal|purpose|course|lecture)s?\b|://|©"
+)
 _INNER_NUMBER = re.compile(r"(?:^|(?<=\s))(?:\(?(?:\d{1,2}|[a-h]|[iv]{1,3})\)|\d{1,2}\.|•)\s")
 # A cell's lines may reach us with only a space between them, and a capital after it.
 _JOINT = re.compile(r"[;,]\s(?:and\s)?|(?<=[a-z)]\.)\s|(?P<bare>(?<=[\w)])\s(?=[A-Z][a-z]+ [a-z]))")
+_LONGEST_LABEL = 3
 _LONGEST_TOPIC = 30
 _LONGEST_OBJECTIVE = 90
 
@@ -80,9 +101,31 @@ class ListEntry:
         return cls(re.sub(r"(?:[;,] and|[;,])$", "", text).strip(), marker, codes)
 
     @cached_property
+    def is_chore(self) -> bool:
+        """Whether it is about how the course is run, and not about what is learned."""
+        return bool(_CHORE.search(self.text) or _PARTICIPATION.match(self.text))
+
+    @cached_property
+    def could_be_objective(self) -> bool:
+        """Whatever its wording, if it is neither a chore nor a remark about the list."""
+        is_remark = self.text.endswith(":") or _ABOUT_THE_LIST.search(self.text)
+        is_worded = re.search(r"[^\W\d]{2}", self.text)
+        fits = len(self.text.split()) <= _LONGEST_OBJECTIVE
+        return bool(is_worded and fits and not is_remark and not self.is_chore)
+
+    @cached_property
+    def is_paragraph(self) -> bool:
+        return not self.marker and not self.is_task and len(sentences(self.text)) > 1
+
+    @property
+    def is_short(self) -> bool:
+        """Short enough to be a label or a sub-point."""
+        return len(self.text.split()) <= _LONGEST_LABEL
+
+    @cached_property
     def is_task(self) -> bool:
         """Whether it is worded as something that the learner will do."""
-        if len(self.text.split()) > _LONGEST_OBJECTIVE or _CHORE.search(self.text):
+        if len(self.text.split()) > _LONGEST_OBJECTIVE or self.is_chore:
             return False
         first, *others = sentences(self.text) or [""]
         prose = not self.marker and sum(not opens_with_verb(sentence) for sentence in others) > 1
@@ -99,7 +142,7 @@ class ListEntry:
     def is_topic(self) -> bool:
         """Whether it is a phrase, as on a slide, and not a sentence or a chore."""
         words = self.text.split()
-        if not 0 < len(words) <= _LONGEST_TOPIC or _CHORE.search(self.text) or "://" in self.text:
+        if not 0 < len(words) <= _LONGEST_TOPIC or self.is_chore or "://" in self.text:
             return False
         is_single = len(sentences(self.text)) == 1 and any(map(str.isalpha, self.text))
         is_statement = _has_predicate(words) or words[0].lower() in ("this", "we", "i")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from journey_extract.syllabi.lines import LONGEST_LINE, DocumentLine
 from journey_extract.syllabi.objective_lists import cues
@@ -39,8 +40,19 @@ class ObjectiveList:
     """What announced it may announce other things, so its verbs have to be those of learning."""
     implied: bool = False
     """It only follows the name of a session or a competency."""
+    declared_at: DocumentLine | None = None
+    """The line that says that what follows are objectives, so their wording does not matter."""
+    ends_section: bool = True
+    """Nothing but a heading follows it."""
     closed: bool = False
     skipped: int = 0
+
+    def declares(self, line: DocumentLine) -> bool:
+        """An untitled slide that follows the objectives has something else on it."""
+        start = self.declared_at
+        if start is None or self.cue.stem or line.chunk.heading != start.chunk.heading:
+            return False
+        return bool(start.depth) or line.chunk.slide == start.chunk.slide
 
     def add(self, line: DocumentLine, item: ListEntry) -> None:
         self.entries.append((line, replace(item, codes=item.codes or self.codes)))
@@ -48,11 +60,12 @@ class ObjectiveList:
 
 def objective_lists(lines: Sequence[DocumentLine]) -> Iterator[ObjectiveList]:
     current: ObjectiveList | None = None
-    for line in lines:
+    for line, following in zip_longest(lines, lines[1:]):
         opened = _under_heading(line) if line.depth else _opened_by(line, current)
-        if opened is None and current and not line.depth and _takes(current, line):
+        if opened is None and current and not line.depth and _takes(current, line, following):
             continue
         if current and current.entries:
+            current.ends_section = bool(line.depth)
             yield current
         current = opened or _unannounced(line)
     if current and current.entries:
@@ -62,9 +75,11 @@ def objective_lists(lines: Sequence[DocumentLine]) -> Iterator[ObjectiveList]:
 def _under_heading(line: DocumentLine) -> ObjectiveList | None:
     within = _is_under_a_title(line, line.depth - 1)
     if cue := title_cue(line.text):
-        return ObjectiveList(cue._replace(rest=""), titled=True, tentative=not (cue.sure or within))
+        listing = ObjectiveList(cue._replace(rest=""), True, tentative=not (cue.sure or within))
+        listing.declared_at = line if cue.sure else None
+        return listing
     if cue := cues.lead_in(line.text, expected=False):
-        return ObjectiveList(cue, titled=True)
+        return ObjectiveList(cue, titled=True, declared_at=None if cue.rest else line)
     if within and not cues.names_another_list(line.text):
         return ObjectiveList(_NO_CUE, titled=True, codes=group_codes(line.text))
     return None
@@ -113,6 +128,11 @@ def _opened_by(line: DocumentLine, current: ObjectiveList | None) -> ObjectiveLi
         for entry in map(ListEntry.of, split_inline(cue.rest)):
             if entry.is_task and (titled or opens_with_verb(entry.text, known=True)):
                 listing.add(line, replace(entry, codes=entry.codes or item.codes))
+    is_declared = bool(current and current.declares(line))
+    if is_declared and not title and listing.cue.rest and not listing.entries:
+        return None
+    if is_declared or (listing.cue.sure and not listing.cue.rest):
+        listing.declared_at = current.declared_at if current and is_declared else line
     if listing.cue.rest:
         # A sentence that is whole announces nothing more, unless its section does.
         listing.cue = _NO_CUE
@@ -126,7 +146,7 @@ def _inline_title(text: str) -> ObjectiveCue | None:
     return title_cue(found[1]) if found else None
 
 
-def _takes(listing: ObjectiveList, line: DocumentLine) -> bool:
+def _takes(listing: ObjectiveList, line: DocumentLine, following: DocumentLine | None) -> bool:
     """Whether the list goes on over this line."""
     if line.cells or listing.closed or session_title(line.text):
         return False
@@ -148,11 +168,28 @@ def _takes(listing: ObjectiveList, line: DocumentLine) -> bool:
     if item.is_task or (item.is_topic and (listing.entries or not item.text.endswith(":"))):
         listing.add(line, item)
         return True
+    if listing.declares(line) and item.could_be_objective and _is_a_bullet(line, item, following):
+        listing.add(line, item)
+        return True
     if listing.entries:
         is_sibling = item.marker and item.marker == listing.entries[0][1].marker
-        return bool(is_sibling)
+        return bool(is_sibling) or (listing.declares(line) and _is_a_task(following))
     listing.skipped += 1
     return listing.titled and listing.skipped <= _MOST_INTRODUCTION
+
+
+def _is_a_bullet(line: DocumentLine, item: ListEntry, following: DocumentLine | None) -> bool:
+    """Parsing drops bullet marks, so a bullet is told from prose by where it stands."""
+    if item.marker or line.chunk.slide:
+        return True
+    if item.is_paragraph:
+        return False
+    return not following or bool(following.depth) or not ListEntry.of(following.text).is_paragraph
+
+
+def _is_a_task(line: DocumentLine | None) -> bool:
+    item = ListEntry.of(line.text) if line and not line.depth else None
+    return bool(item and item.is_task and item.is_cognitive)
 
 
 def _add_inline(listing: ObjectiveList, line: DocumentLine, text: str) -> None:
@@ -169,7 +206,8 @@ def _ends_the_list(listing: ObjectiveList, line: DocumentLine, item: ListEntry) 
         # "Review questions" and "Study materials:" only look like tasks.
         is_label = colon or not line.text.endswith(".")
         return bool(len(label.split()) <= 2 and is_label and not item.marker)
-    short = len(label.split()) <= 3 and not listing.cue.stem
+    # "Introduction to dosing" may be an objective, where "Further reading" is none.
+    short = len(label.split()) <= (2 if listing.declares(line) else 3) and not listing.cue.stem
     sibling = listing.entries and item.marker and item.marker == listing.entries[0][1].marker
     return bool(colon or short) and not sibling
 
@@ -182,7 +220,11 @@ def _continues(listing: ObjectiveList, line: DocumentLine, item: ListEntry) -> b
     if len(before.text) > LONGEST_LINE:
         return False
     dangles = re.search(r"\b(?:the|of|and|or|in|to|for|with|an?)$", last.text)
-    cut_off = len(before.text) > _WRAPPED and (last.text[0].isupper() or not item.is_task)
+    # Some lists are in lower case, so a small letter alone does not show a cut.
+    is_broken = bool(last.marker) or line.chunk != before.chunk
+    is_capital = last.text[0].isupper()
+    is_rest = (is_broken and is_capital) if item.is_task else (is_broken or is_capital)
+    cut_off = len(before.text) > _WRAPPED and is_rest
     if before.text.endswith((".", ":", ";", "; and", ", and")) or not (dangles or cut_off):
         return False
     joined = replace(last, text=f"{last.text} {item.text}", codes=last.codes + item.codes)

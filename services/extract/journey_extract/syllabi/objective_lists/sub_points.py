@@ -69,7 +69,11 @@ def _tasks(listing: ObjectiveList) -> Iterator[FoundObjective]:
         numbered = bool(item.marker) and not nested and not item.text.endswith(":")
         is_sure = listing.cue.sure or listing.titled
         sibling = numbered and is_sure and (parent or listing.cue.wants_verbs)
-        if item.is_task or (sibling and len(item.text.split()) > 2):
+        if (
+            item.is_task
+            or (sibling and len(item.text.split()) > 2)
+            or _stands_alone(listing, at, parent)
+        ):
             parts = split_inline(item.text) if _is_run_on(item) else [item.text]
             for part in parts:
                 objectives.append(FoundObjective(ListEntry.of(part).text, line, item.codes))
@@ -80,6 +84,30 @@ def _tasks(listing: ObjectiveList) -> Iterator[FoundObjective]:
             if announced or nested or (at < last_task and not _is_label(item)):
                 objectives[-1].points.append(item.text)
     return map(_with_its_points, filterfalse(_is_only_a_stem, objectives))
+
+
+def _stands_alone(listing: ObjectiveList, at: int, parent: ListEntry | None) -> bool:
+    """Whether an entry with no verb of learning is an objective, and no sub-point or label."""
+    line, item = listing.entries[at]
+    if not (listing.declares(line) and item.could_be_objective) or _is_label(item):
+        return False
+    if parent and (parent.text.endswith(":") or parent.marker != item.marker):
+        return False
+    first = listing.entries[0][1]
+    if parent is None and any(other.marker for _, other in listing.entries) and not item.marker:
+        return False
+    if item.marker or not item.is_short:
+        return True
+    # Several short phrases in a row are sub-points, and one that heads the list is a label.
+    around = [other for _, other in listing.entries[max(at - 1, 0) : at + 2]]
+    is_one_of_several = sum(other.is_short and not other.is_task for other in around) > 1
+    has_labels = first.is_short and not first.is_task and _are_labelled(listing)
+    heads_a_list = at == 0 and sum(other.is_short for _, other in listing.entries) == 1
+    is_labelling = has_labels and not heads_a_list
+    ends_the_list = at == len(listing.entries) - 1 and not (
+        line.chunk.slide or listing.ends_section
+    )
+    return not (is_labelling or ends_the_list or (is_one_of_several and parent and parent.is_task))
 
 
 def _is_run_on(item: ListEntry) -> bool:

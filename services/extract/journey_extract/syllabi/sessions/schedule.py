@@ -1,7 +1,7 @@
 """Finds the class sessions that headings and lines name, and the lines that belong to each."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from journey_extract.syllabi.findings import FoundSession, wording
@@ -15,7 +15,7 @@ SCHEDULE = re.compile(
     r"(?i)\b(?:schedule|timetable|(?<!academic )calendar|sessions|lectures|weekly (?:topics|plan)"
     r"|course (?:outline|plan))\b"
 )
-_NOT_CLASSES = re.compile(
+NOT_CLASSES = re.compile(
     r"(?i)\b(?:(?:important|key|due|exam) dates|deadlines|office hours|grading|references|revision"
     r" history|readings|assignments|polic(?:y|ies))\b"
 )
@@ -40,11 +40,18 @@ class Schedule:
 
     @classmethod
     def of(
-        cls, lines: Sequence[DocumentLine], rows: Mapping[int, list[FoundSession]]
+        cls,
+        lines: Sequence[DocumentLine],
+        rows: Mapping[int, list[FoundSession]],
+        unnumbered: Collection[int] = (),
     ) -> "Schedule":
+        """`unnumbered` are lines that name a session, though they have no number or date."""
         schedule = cls()
         for line in lines:
-            schedule._read(line, rows.get(line.number, []))
+            if line.number in unnumbered:
+                schedule._open(titles.parts_of(titles.LECTURE_PREFIX.sub("", line.text)), line)
+            else:
+                schedule._read(line, rows.get(line.number, []))
             if schedule._current:
                 schedule.owners[line.number] = schedule._current
         return schedule
@@ -125,7 +132,7 @@ def _could_be_a_title(line: DocumentLine, field_name: str, session: FoundSession
 def _named(line: DocumentLine) -> SessionTitle | None:
     above = line.headings[: line.depth - 1] if line.depth else line.headings
     nearest = above[-1] if above else ""
-    if line.cells or (_NOT_CLASSES.search(nearest) and not SCHEDULE.search(nearest)):
+    if line.cells or (NOT_CLASSES.search(nearest) and not SCHEDULE.search(nearest)):
         return None
     if title := session_title(line.text):
         scheduled = line.depth or any(

@@ -20,6 +20,7 @@ _LABEL = re.compile(
          ) \s? \#? {_COUNT}""",
     _FLAGS,
 )
+LECTURE_PREFIX = re.compile(r"(?: lecture | session | seminar ) (?: : | \s[–—-] ) \s", _FLAGS)
 _HOUR = r"\d\d? (?: [:.]\d\d )? \s? (?: [ap]\.?m\b\.? )?"
 _TIME = rf"""(?: {_HOUR} \s? (?: [-–—] | to ) \s? )?
     (?: \d\d? (?: [:.]\d\d )? \s? [ap]\.?m\b\.? | \d\d?:\d\d )"""

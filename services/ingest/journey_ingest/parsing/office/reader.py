@@ -12,15 +12,15 @@ from journey_ingest.parsing.office.slides import read_slides
 from journey_ingest.parsing.outline import Outline
 
 _MAIN_PART = re.compile(rb'ContentType=["\']([^"\']{0,200})\.main(?:\+xml)?["\']')
-_DAMAGED = (
+DAMAGED = (
     "The file is corrupt or truncated. "
     "Open it in PowerPoint or Word, save a new copy and send that."
 )
 
 
 def read_office(path: Path, outline: Outline) -> Format:
-    with path.open("rb") as file, open_package(file, _DAMAGED) as package:
-        if _is_deck(package):
+    with path.open("rb") as file, open_package(file, DAMAGED) as package:
+        if is_deck(package):
             read_slides(package, outline)
             return "pptx"
         from journey_files.documents.word import read_word_package
@@ -33,7 +33,7 @@ def read_office(path: Path, outline: Outline) -> Format:
         return "docx"
 
 
-def _is_deck(package: OfficePackage) -> bool:
+def is_deck(package: OfficePackage) -> bool:
     """If not, it is a Word file. Any other is refused."""
     names = package.names
     main_types = b" ".join(_MAIN_PART.findall(package.markup("[Content_Types].xml")))

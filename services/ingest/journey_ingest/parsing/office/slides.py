@@ -1,7 +1,8 @@
 """A PowerPoint deck."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
+from typing import NamedTuple
 
 from more_itertools import flatten
 
@@ -25,7 +26,14 @@ _MOST_TITLE_WORDS = 15
 _MOST_PICTURES = 4
 
 
-def read_slides(package: OfficePackage, outline: Outline) -> None:
+class Deck(NamedTuple):
+    slides: list[str]
+    """Their parts, in order. Hidden slides count, as they do in PowerPoint."""
+    width: int
+    height: int
+
+
+def deck_in(package: OfficePackage) -> Deck:
     deck = next(iter(package.related("", "officeDocument")), "ppt/presentation.xml")
     root = package.required(deck)
     entries = root.findall(f"{P}sldIdLst/{P}sldId")
@@ -35,19 +43,31 @@ def read_slides(package: OfficePackage, outline: Outline) -> None:
         )
     width, height = (int(attribute(root, P + "sldSz", side) or 0) for side in ("cx", "cy"))
     relations = package.relations(deck)
+    return Deck([relations[entry.get(R + "id", "")].target for entry in entries], width, height)
 
-    @cache
-    def templates(layout: str) -> list[Element]:
-        roots = map(package.root, [layout, *package.related(layout, "slideMaster")])
-        return [template for template in roots if template is not None]
 
+def slide_templates(package: OfficePackage, layout: str) -> list[Element]:
+    roots = map(package.root, [layout, *package.related(layout, "slideMaster")])
+    return [template for template in roots if template is not None]
+
+
+def layout_of(package: OfficePackage, slide: str) -> str:
+    return next(iter(package.related(slide, "slideLayout")), "")
+
+
+def is_hidden_slide(root: Element) -> bool:
+    return not is_true(root.get("show", "1"))
+
+
+def read_slides(package: OfficePackage, outline: Outline) -> None:
+    deck = deck_in(package)
+    templates = cache(partial(slide_templates, package))
     outline.is_deck = True
-    for number, entry in enumerate(entries, start=1):
-        outline.progress(number - 1, len(entries))
+    for number, part in enumerate(deck.slides, start=1):
+        outline.progress(number - 1, len(deck.slides))
         outline.turn_to_slide(number)
-        part = relations[entry.get(R + "id", "")].target
-        layout = next(iter(package.related(part, "slideLayout")), "")
-        _Slide(package, part, templates(layout), outline).read(width, height)
+        slide = _Slide(package, part, templates(layout_of(package, part)), outline)
+        slide.read(deck.width, deck.height)
 
 
 class _Slide:
@@ -62,13 +82,13 @@ class _Slide:
 
     def read(self, width: int, height: int) -> None:
         root = self._package.required(self._part)
-        if not is_true(root.get("show", "1")):
+        if is_hidden_slide(root):
             self._outline.warn_here("hidden, and left out.")
             return
         shapes: list[Element] = []
         for outer in root.findall(f"{P}cSld/{P}spTree/*"):
             if not _is_off_slide(outer, width, height):
-                shapes += _shapes(outer)
+                shapes += shown_shapes(outer)
             elif any(text.text for text in outer.iter(A + "t")):
                 self._outline.warn_here("text that lies off the slide is left out.")
         title = _title(shapes, height)
@@ -164,20 +184,22 @@ class _Slide:
             return []
         page = self._package.required(pages[0])
         outermost = page.findall(f"{P}cSld/{P}spTree/*")
-        return [line for outer in outermost for shape in _shapes(outer) for line in _lines(shape)]
+        return [
+            line for outer in outermost for shape in shown_shapes(outer) for line in _lines(shape)
+        ]
 
 
-def _shapes(element: Element) -> Iterator[Element]:
+def shown_shapes(element: Element) -> Iterator[Element]:
     """The shapes that show, out of their groups, in the order in which they were made."""
     is_hidden = is_true(attribute(element, f"*/{P}cNvPr", "hidden"))
     if is_hidden or _role(element) in _HEADERS_AND_FOOTERS:
         return
     match name_of(element):
         case "grpSp":
-            yield from flatten(map(_shapes, element))
+            yield from flatten(map(shown_shapes, element))
         case "AlternateContent":
             # The fallback is a picture of the same thing.
-            yield from flatten(map(_shapes, element.findall("{*}Choice[1]/*")))
+            yield from flatten(map(shown_shapes, element.findall("{*}Choice[1]/*")))
         case "sp" | "cxnSp" | "pic" | "graphicFrame":
             yield element
 

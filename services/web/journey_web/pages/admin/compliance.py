@@ -57,6 +57,12 @@ async def show_evidence(ctx: PageContext) -> Response:
     )
 
 
+@pages.get("/compliance/hours", STAFF)
+async def show_hours(ctx: PageContext) -> Response:
+    view = ctx.api.find("/v1/hours", **scope_of(ctx))
+    return await ctx.page("compliance/hours.html", view=view, **scope_parts(ctx))
+
+
 @pages.get("/reports", STAFF)
 async def list_reports(ctx: PageContext) -> Response:
     return await ctx.page(
@@ -83,6 +89,7 @@ async def show_framework(framework: str, ctx: PageContext) -> Response:
         "compliance/framework.html",
         edition=edition,
         entries=Paginator(ctx).of(edition["entries"]),
+        titles={entry["code"]: entry["title"] for entry in edition["entries"]},
         is_mapped=framework in _MAPPED,
         stranded=ctx.api.get(f"{path}/stranded") if framework in _MAPPED else [],
     )

@@ -18,13 +18,18 @@ from journey_web.routes.pages import Pages
 
 pages = Pages()
 
-_TABS = "courses", "ilos", "roster", "objectives", "framework"
+_TABS = "courses", "ilos", "roster", "objectives", "sessions", "framework"
 _OF_FACULTY = "results", "items"
 
 
 @pages.get("/imports", ADMIN)
 async def show_first_import(ctx: PageContext) -> Response:
     return redirect(f"/imports/{_TABS[0]}")
+
+
+@pages.get("/imports/ilios", ADMIN)
+async def show_ilios_form(ctx: PageContext) -> Response:
+    return await ctx.page("imports/ilios.html")
 
 
 @pages.get("/imports/{kind}", ADMIN)

@@ -25,6 +25,12 @@ async def list_people(ctx: PageContext) -> Response:
     )
 
 
+@pages.get("/guests", ADMIN)
+async def list_guests(ctx: PageContext) -> Response:
+    guests = (person for person in await ctx.api.get("/v1/instructors") if person["is_guest"])
+    return await ctx.page("school/guests.html", guests=Paginator(ctx).of(guests))
+
+
 @pages.get("/people/{who:uuid}", ADMIN)
 async def show_person(who: UUID, ctx: PageContext) -> Response:
     api = ctx.api

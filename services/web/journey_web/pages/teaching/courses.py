@@ -62,6 +62,7 @@ async def show_course(course: UUID, ctx: PageContext) -> Response:
     return await ctx.page(
         "courses/structure.html",
         staff=ctx.api.staff_names(),
+        instructors=api.instructor_names(),
         course=api.get(path),
         sessions=Paginator(ctx).of(
             session for session in sessions if session["status"] != "rejected"
@@ -102,11 +103,13 @@ async def show_document(document: UUID, ctx: PageContext) -> Response:
         course=api.course(details["course"]),
         chunks=Paginator(ctx, size=10).paged(f"{path}/chunks"),
         cited=_cited_passage(ctx, path),
+        concepts=api.find(f"{path}/concepts"),
+        mentions=api.optional(Paginator(ctx, "mentions", 10).searched_by_api(f"{path}/mentions")),
         others=api.names(f"{course}/documents", "title"),
         versions=api.get(f"{path}/versions"),
         placing=api.unless_down(api.get(f"{course}/placements/{document}"), None),
         counts=api.find("/v1/review/counts", document=document),
-        sessions=api.or_unavailable(api.names(f"{course}/sessions", "title", status="approved")),
+        sessions=api.unless_down(api.all(f"{course}/sessions"), []),
     )
 
 

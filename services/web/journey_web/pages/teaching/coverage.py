@@ -1,5 +1,6 @@
 from collections import Counter
 from collections.abc import Awaitable
+from functools import partial
 from uuid import UUID
 
 from fastapi import Response
@@ -79,11 +80,34 @@ async def fill_gap(ctx: PageContext) -> Response:
     visible = [course for course, _ in courses.most_common() if ctx.caller.may_see(UUID(course))]
     if not visible:
         return redirect("/coverage/concepts", **filters)
-    most = _LARGE_BATCH if ctx.caller.manages(UUID(visible[0])) else _SMALL_BATCH
+    most = _most_at_once(ctx, visible[0])
     names = [concept["name"] for concept in concepts if visible[0] in concept["courses"]][:most]
     cell = ctx.filters("system", "discipline")
     mode = "bulk" if len(names) > 1 else "generate"
     return redirect(f"/courses/{visible[0]}/workbench", mode=mode, concept=names, **cell)
+
+
+def _most_at_once(ctx: PageContext, course: str) -> int:
+    return _LARGE_BATCH if ctx.caller.manages(UUID(course)) else _SMALL_BATCH
+
+
+@pages.get("/coverage/teaching", STAFF)
+async def find_teaching(ctx: PageContext) -> Response:
+    topic = (ctx.param("q") or "").strip()
+    teaching = ctx.api.get("/v1/coverage/teaching", q=topic, **scope_of(ctx)) if topic else None
+    return await ctx.page(
+        "coverage/teaching.html", topic=topic, teaching=teaching, **scope_parts(ctx)
+    )
+
+
+@pages.get("/coverage/untested", STAFF)
+async def list_untested(ctx: PageContext) -> Response:
+    return await ctx.page(
+        "coverage/untested.html",
+        lectures=Paginator(ctx, size=10).paged("/v1/coverage/untested", **scope_of(ctx)),
+        most_at_once=partial(_most_at_once, ctx),
+        **scope_parts(ctx),
+    )
 
 
 @pages.get("/coverage/gaps", STAFF)
@@ -92,7 +116,11 @@ async def list_gaps(ctx: PageContext) -> Response:
     systems = heatmap["systems"]
     disciplines = heatmap["disciplines"]
     gaps = [
-        gap | {"name": f"{systems[gap['system']]} · {disciplines[gap['discipline']]}"}
+        gap
+        | {
+            "name": f"{systems[gap['system']]} · {disciplines[gap['discipline']]}",
+            "mark": heatmap["legend"][gap["shade"]]["mark"],
+        }
         for gap in await ctx.api.get("/v1/coverage/gaps", **scope_of(ctx))
     ]
     return await ctx.page("coverage/gaps.html", gaps=Paginator(ctx).of(gaps), **scope_parts(ctx))

@@ -50,6 +50,7 @@ async def show_term(course: UUID, offering: UUID, ctx: PageContext) -> Response:
         record=term.record(),
         sessions=Paginator(ctx).fetched(term.approved("sessions")),
         sections=term.get("sections"),
+        instructors=ctx.api.instructor_names(),
     )
 
 

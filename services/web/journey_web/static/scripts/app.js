@@ -8,6 +8,7 @@ import "./ui/keys.js";
 import "./ui/live.js";
 import "./ui/menus.js";
 import "./ui/preferences.js";
+import "./ui/slides.js";
 import { onEachPage } from "./lib/page.js";
 
 // The browser's zone is the best first guess at the school's.

@@ -78,7 +78,7 @@ export function askForImage(editor) {
   chooser.click();
 }
 
-async function addImages(editor, { field, range }, files) {
+export async function addImages(editor, { field, range }, files) {
   const images = [];
   for (const file of files) {
     const body = new FormData();

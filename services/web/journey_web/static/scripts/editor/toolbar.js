@@ -1,5 +1,6 @@
 // The buttons and keys that format the field that the caret is in.
 import { around, endOf, insert, select } from "./caret.js";
+import { askForFigure } from "./figures.js";
 import { askForFormula, askForImage } from "./inserts.js";
 import { changeTable, neighbour, newTable } from "./tables.js";
 
@@ -30,6 +31,7 @@ const TOOLS = {
   symbol: (_, button) => document.execCommand("insertText", false, button.value),
   formula: askForFormula,
   image: askForImage,
+  figure: askForFigure,
 };
 
 export class Toolbar {

@@ -37,8 +37,8 @@ async function editDraft({ id, reason }, draft, answer) {
 function confirmation({ confirmations }, attempt) {
   const boxes = confirmations.map(({ task }) => h("input", { type: "checkbox", value: task }));
   const confirm = () => attempt({ tasks: boxes.filter((box) => box.checked).map((box) => box.value) });
-  const offers = confirmations.map(({ document_title: title, excerpts, rejected }, at) => [
-    excerpts.map((excerpt) => passage({ ...excerpt, document_title: title })),
+  const offers = confirmations.map(({ document, document_title: title, excerpts, rejected }, at) => [
+    excerpts.map((excerpt) => passage({ ...excerpt, document, document_title: title })),
     h("label.check", {}, boxes[at], h("span", {}, `${title} teaches it`, rejected && " (this was rejected before)")),
   ]);
   return [offers, [h("button.primary", { onclick: confirm }, "Confirm and go on")]];

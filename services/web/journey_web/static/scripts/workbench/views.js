@@ -37,10 +37,21 @@ function marked(text, quote) {
   return found ? [text.slice(0, found.index), h("mark", {}, found[0]), text.slice(found.index + found[0].length)] : text;
 }
 
+const LONGEST_QUOTE = 600;
+
+/** It opens in another tab, so that the conversation stays. */
+function slide({ document, chunk, slide, page }, quote) {
+  if (!document || !(slide || page)) return null;
+  const quoted = new URLSearchParams({ quote: (quote ?? "").slice(0, LONGEST_QUOTE) });
+  return h("a.slide", { href: `/documents/${document}/slides?passage=${chunk}&${quoted}`, target: "_blank" },
+    h("img", { src: `/api/v1/documents/${document}/chunks/${chunk}/picture?size=small&${quoted}`, alt: `${slide ? "Slide" : "Page"} ${slide ?? page}, to enlarge` }));
+}
+
 export function passage(source, quote = source.quote) {
   const place = [source.document_title, source.slide && `slide ${source.slide}`, source.page && `page ${source.page}`, source.heading];
   return h("figure.passage", {},
     h("figcaption", {}, place.filter(Boolean).join(" · ")),
+    slide(source, quote),
     h("blockquote", {}, marked(source.text ?? quote, quote)));
 }
 

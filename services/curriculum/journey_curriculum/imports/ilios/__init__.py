@@ -1,0 +1,1 @@
+"""A curriculum from Ilios: its Curriculum Inventory XML, or a curriculum report as CSV."""

@@ -1,0 +1,1 @@
+"""How near a text is in meaning to each USMLE system and discipline."""

@@ -1,0 +1,1 @@
+"""Whether, and in which passages, a topic is taught."""

@@ -1,0 +1,19 @@
+"""Finds the passages for one of a report's topics."""
+
+from journey_contracts.topics import TopicSearchAnswered, TopicSearchRequested
+from journey_embed.deps import Deps
+from journey_embed.topics.judging import find_topic
+from journey_runtime import Job, JobRun
+
+
+class SearchTopic(Job):
+    request: TopicSearchRequested
+
+
+async def search_topic(job: SearchTopic, run: JobRun[Deps]) -> None:
+    request = job.request
+    found = await find_topic(run, request.query, request.courses)
+    async with run.finish() as work:
+        work.publish(
+            TopicSearchAnswered(report=request.report, position=request.position, found=found)
+        )

@@ -1,0 +1,1 @@
+"""Which concepts a document is about, and which it only mentions."""

@@ -1,0 +1,38 @@
+from enum import StrEnum
+from uuid import UUID
+
+from journey_contracts.base import Model
+from journey_contracts.concepts import ConceptType
+from journey_contracts.documents import Excerpt
+
+
+class ConceptStatus(StrEnum):
+    MENTIONED = "mentioned"
+    PROPOSED = "proposed"
+    CONFIRMED = "confirmed"
+    REJECTED = "rejected"
+
+
+class ConceptInDocument(Model):
+    id: UUID
+    name: str
+    aliases: tuple[str, ...]
+    """The document's other names for it."""
+    type: ConceptType
+    status: ConceptStatus
+    """`proposed` while any of its passages waits for a decision."""
+    rank: int | None
+    """From 1, for the concept that the document is most about. Null until it has been ranked."""
+    tasks: tuple[UUID, ...]
+    """The review tasks that confirm or reject it. A mention has none until it is promoted."""
+    excerpts: tuple[Excerpt, ...]
+    """The best first. For a main concept, these are the passages that its tasks cover."""
+
+
+class MainConcepts(Model):
+    items: tuple[ConceptInDocument, ...]
+    """By rank."""
+    mentions: int
+    """How many other concepts the document names."""
+    needs_ranking: bool
+    """It was read by a release that did not rank concepts, so each one still has a task."""

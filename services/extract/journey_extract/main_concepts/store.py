@@ -1,0 +1,37 @@
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from journey_contracts.reviews import CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK
+from journey_extract.concepts.links import PassageLink
+from journey_runtime import Work
+from journey_runtime.postgres import fetch_column
+
+
+async def chosen_by_people(work: Work, document: UUID) -> set[UUID]:
+    """The concepts, as proposed, that someone has promoted or confirmed in any version of it."""
+    query = """
+        SELECT proposed FROM promotions WHERE document = $1
+        UNION SELECT subject FROM verdicts
+        WHERE subject = ANY(ARRAY(SELECT proposed FROM links WHERE document = $1))
+          AND document = $1 AND kind = ANY($2) AND verdict = 'approve'
+    """
+    return set(await fetch_column(work.db, query, document, [CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK]))
+
+
+async def add_promotions(work: Work, document: UUID, proposed: Collection[UUID]) -> None:
+    query = """
+        INSERT INTO promotions (document, proposed) SELECT $1, unnest($2::uuid[])
+        ON CONFLICT DO NOTHING
+    """
+    await work.db.execute(query, document, list(proposed))
+
+
+async def save_ranking(work: Work, document: UUID, links: Sequence[PassageLink]) -> None:
+    fields = {"chunk", "proposed", "confidence", "read_confidence", "is_main", "rank"}
+    query = """
+        UPDATE links SET (confidence, read_confidence, is_main, rank)
+            = (now.confidence, now.read_confidence, now.is_main, now.rank)
+        FROM jsonb_populate_recordset(NULL::links, $2) AS now
+        WHERE links.document = $1 AND (links.chunk, links.proposed) = (now.chunk, now.proposed)
+    """
+    await work.db.execute(query, document, [link.model_dump(include=fields) for link in links])

@@ -1,0 +1,1 @@
+"""Gives each concept the USMLE system and discipline that its reader has not."""

@@ -1,0 +1,1 @@
+"""Enters in the register the concepts that item-bank has found in questions."""

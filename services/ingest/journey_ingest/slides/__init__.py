@@ -1,0 +1,1 @@
+"""Pictures of slides and pages: who may see which, and rendering them once."""

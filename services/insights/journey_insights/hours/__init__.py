@@ -1,0 +1,1 @@
+"""Hours of teaching, by course and by method."""

@@ -1,0 +1,1 @@
+"""Where a topic is taught: the sessions, objectives and questions around its passages."""

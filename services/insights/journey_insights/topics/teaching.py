@@ -1,0 +1,179 @@
+"""Lays a topic's passages, objectives and questions out by session."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from uuid import UUID
+
+from more_itertools import map_reduce
+
+from journey_contracts.class_sessions import METHODS, written_hours
+from journey_contracts.courses import Course
+from journey_contracts.formatting import counted, listed, natural_order
+from journey_contracts.topics import (
+    FoundTopic,
+    TopicLesson,
+    TopicObjective,
+    TopicPassage,
+    TopicTeaching,
+)
+from journey_insights.coverage.heatmap import without_material
+from journey_insights.deps import Deps
+from journey_insights.graph import lectures
+from journey_insights.graph.cache import GraphView
+from journey_insights.graph.lectures import Lecture, PlacedObjective
+from journey_insights.graph.scope import CourseScope
+from journey_insights.graph.store import CONCEPTS, DOCUMENTS, ITEMS, SESSIONS
+from journey_insights.topics import store
+from journey_insights.topics.store import PassageLinks
+from journey_runtime import ServiceContext
+from journey_terminology.names import fold
+
+KINDS = (*lectures.KINDS, CONCEPTS, DOCUMENTS)
+
+
+async def teaching_of(
+    ctx: ServiceContext[Deps], view: GraphView, scope: CourseScope, topics: Sequence[FoundTopic]
+) -> list[TopicTeaching]:
+    objectives = await lectures.objectives_by_lecture(ctx, view, scope)
+    answers = []
+    for found in topics:
+        chunks = [passage.chunk for passage in found.passages]
+        links = await store.links_of(ctx.deps.graph, ctx.institution, chunks)
+        lessons = await asyncio.to_thread(_Topic(view, scope, found, links).lessons, objectives)
+        answers.append(
+            TopicTeaching(
+                topic=found.topic,
+                taught=any(lesson.passages for lesson in lessons),
+                summary=summary_of(lessons),
+                lessons=lessons,
+                warnings=[*found.warnings, *_cautions(view, scope, found)],
+            )
+        )
+    return answers
+
+
+def summary_of(lessons: Sequence[TopicLesson]) -> str:
+    teaching = [lesson for lesson in lessons if lesson.passages]
+    if not lessons:
+        return "Nowhere. No slide, page, objective or keyword is about it."
+    if not teaching:
+        return "No slide or page teaches it, but an objective or a keyword names it."
+    courses = counted(len({lesson.course.id for lesson in teaching}), "course")
+    sessions = [lesson for lesson in teaching if lesson.session]
+    sentences = [f"Taught in {courses}."]
+    if sessions:
+        sentences = [f"Taught in {counted(len(sessions), 'session')} of {courses}."]
+    if stated := [lesson.hours for lesson in sessions if lesson.hours is not None]:
+        whose = "Those sessions" if len(stated) == len(sessions) else "The sessions that state them"
+        sentences.append(f"{whose} have {written_hours(sum(stated))} h in all, on any subject.")
+    if len(sessions) < len(teaching):
+        sentences.append("Some of its material is in no session.")
+    questions = len({question for lesson in lessons for question in lesson.questions})
+    tests = counted(questions, "approved question tests", "approved questions test")
+    sentences.append(f"{tests if questions else 'No approved question tests'} it.")
+    return " ".join(sentences)
+
+
+def _cautions(view: GraphView, scope: CourseScope, found: FoundTopic) -> Iterator[str]:
+    if not scope.courses:
+        yield "No course is in view."
+    if lacking := without_material(view, scope):
+        yield f"No material is loaded for {listed(lacking)}, so it may also be taught there."
+    if scope.records:
+        ended = listed([record.course.code for record in scope.records])
+        yield f"The term has ended for {ended}, but the slides and pages are those loaded now."
+    if found.has_more:
+        most = len(found.passages)
+        yield f"Only {most} of its passages are listed. Choose one course, or a narrower topic."
+
+
+@lru_cache(maxsize=30_000)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(fold(text).split())
+
+
+class _Topic:
+    def __init__(
+        self,
+        view: GraphView,
+        scope: CourseScope,
+        found: FoundTopic,
+        links: Mapping[UUID, PassageLinks],
+    ) -> None:
+        self._view = view
+        self._scope = scope
+        self._links = links
+        self._names = [frozenset(name.split()) for name in found.names]
+        in_view = [passage for passage in found.passages if str(passage.course) in scope.offerings]
+        self._passages = map_reduce(sorted(in_view, key=self._reading_order), self._lecture_of)
+
+    def lessons(self, objectives: Mapping[Lecture, list[PlacedObjective]]) -> list[TopicLesson]:
+        # A slide teaches other things too, so only concepts that bear the topic's name count.
+        concepts = {key for key, node in self._view[CONCEPTS].items() if self._is_in(node.name)}
+        chosen = {
+            lecture: [
+                slo for slo in own if self._is_in(slo.text) or concepts.intersection(slo.concepts)
+            ]
+            for lecture, own in objectives.items()
+        }
+        offerings = self._scope.offering_ids
+        keywords = {
+            Lecture(session.course, session.id): list(filter(self._is_in, session.keywords))
+            for session in self._view[SESSIONS].values()
+            if session.offering in offerings
+        }
+        targeting = defaultdict(set)
+        for item in self._view[ITEMS].values():
+            for concept in concepts.intersection(item.targets) if item.is_approved else ():
+                targeting[item.course, concept].add(item.item)
+        parts = self._passages, chosen, keywords
+        involved = {lecture for part in parts for lecture, own in part.items() if own}
+        return [
+            self._lesson(lecture, chosen.get(lecture, []), keywords.get(lecture, []), targeting)
+            for lecture in lectures.in_teaching_order(self._view, self._scope, involved)
+        ]
+
+    def _lesson(
+        self,
+        lecture: Lecture,
+        objectives: Sequence[PlacedObjective],
+        keywords: list[str],
+        targeting: Mapping[tuple[str, str], set[str]],
+    ) -> TopicLesson:
+        passages = self._passages.get(lecture, [])
+        questions = {item for objective in objectives for item in objective.items}
+        for passage in passages:
+            links = self._links[passage.chunk]
+            for concept in links.concepts:
+                questions |= targeting.get((lecture.course, concept), set())
+            # Such a passage is about the topic as a whole, and no concept bears its name.
+            if not passage.names_topic:
+                citing = filter(None, map(self._view[ITEMS].get, links.items))
+                questions |= {item.item for item in citing if item.is_approved}
+        session = lectures.session_of(self._view, lecture)
+        return TopicLesson(
+            course=Course.model_validate(self._scope.offerings[lecture.course].course._asdict()),
+            session=UUID(session.id) if session else None,
+            session_title=session.title if session else None,
+            week=session.week if session else None,
+            date=lectures.day_of(session),
+            hours=session.hours if session else None,
+            methods=[METHODS[code] for code in session.instructional_methods] if session else [],
+            keywords=keywords,
+            objectives=[TopicObjective(id=UUID(slo.id), text=slo.text) for slo in objectives],
+            passages=passages,
+            questions=[UUID(item) for item in sorted(questions)],
+        )
+
+    def _is_in(self, text: str) -> bool:
+        return any(map(_words(text).issuperset, self._names))
+
+    def _lecture_of(self, passage: TopicPassage) -> Lecture:
+        sessions = self._links[passage.chunk].sessions
+        return lectures.lecture_in(self._view, self._scope, str(passage.course), sessions)
+
+    def _reading_order(self, passage: TopicPassage) -> tuple[object, ...]:
+        position = self._links[passage.chunk].position
+        return natural_order(passage.document_title), passage.document, position

@@ -1,0 +1,1 @@
+"""The objectives that no question assesses, by lecture."""
