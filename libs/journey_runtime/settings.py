@@ -95,7 +95,7 @@ class Settings(KafkaSettings):
     postgres_url: PostgresUrl | None = None
     """The database, with this service's own role and password."""
     secret: LongSecret | None = None
-    """The secret with which this service proves its identity to accounts."""
+    """The secret with which this service proves its identity to the accounts service."""
     instance: str | None = None
     """A unique name for this replica. With it, a restart rejoins Kafka in one second, not ten."""
     job_slots: int = Field(default=5, ge=1, le=100)
