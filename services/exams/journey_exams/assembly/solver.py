@@ -29,6 +29,8 @@ def _solve(
         "time_limit": float(_SECONDS),
         "mip_rel_gap": _GAP,
         "presolve": "off",
+        # The relaxed solution is nearly an exam already, so this search only adds time.
+        "mip_heuristic_run_feasibility_jump": False,
     }
     for name, value in options.items():
         solver.setOptionValue(name, value)
