@@ -64,7 +64,8 @@ class Work(Generic[Deps]):
         self._deliveries: dict[int, Delivery] = {}
         self._continued: Mapping[str, str] = {}
         self.events: list[Outgoing] = []
-        self.must_reach_kafka = False
+        # Those of its `read_your_writes` events, which a route waits for.
+        self.awaited_topics: set[str] = set()
         self._jobs: list[work_store.QueuedJob] = []
         self._patches: dict[str, tuple[Patch, bool, Stamp, str]] = {}
         self._unwatched: set[str] = set()
@@ -91,7 +92,7 @@ class Work(Generic[Deps]):
         inner = Work(self.service, self.deps, self.db, institution, self.actor)
         yield inner
         await inner.flush()
-        self.must_reach_kafka |= inner.must_reach_kafka
+        self.awaited_topics |= inner.awaited_topics
         await enter_institution(self.db, self.institution)
 
     async def lock(self, name: object, *, shared: bool = False) -> None:
@@ -112,7 +113,8 @@ class Work(Generic[Deps]):
         """A handler that takes a list names the cause, so that each trace goes its own way."""
         assert topic or not event.senders or self.service in event.senders, "not among its senders"
         self.events.append(self._stamp.wrap(event, self._traceparent(cause), topic))
-        self.must_reach_kafka |= event.read_your_writes
+        if event.read_your_writes:
+            self.awaited_topics.add(topic or event.topic)
 
     def audit(
         self,
@@ -195,7 +197,8 @@ class Work(Generic[Deps]):
             self._jobs = []
             await work_store.add_jobs(self.db, jobs)
         if self.events:
-            events = self.events
+            # What a route waits for goes first. Each topic's events keep their order.
+            events = sorted(self.events, key=lambda event: event.topic not in self.awaited_topics)
             self.events = []
             await work_store.add_events(self.db, events)
 

@@ -1,5 +1,6 @@
 import asyncio
 import contextlib
+from itertools import repeat
 from uuid import uuid4
 
 import pytest
@@ -173,6 +174,23 @@ async def test_a_topic_that_takes_nothing_holds_up_no_other(corner, tmp_path, sq
         await eventually(lambda: sql("SELECT 1 FROM notes.outbox HAVING count(*) = 1"))
         assert await sql("SELECT key FROM notes.outbox") == ["stuck"]
         assert Topics(runtime.settings).data(NoteFiled.event_type) == [{"text": "free"}]
+
+
+async def test_a_route_waits_only_for_the_events_that_must_be_read_at_once(
+    corner, tmp_path, sql, monkeypatch
+):
+    monkeypatch.setattr(NoteFiled, "read_your_writes", True)
+    monkeypatch.setattr("journey_runtime.postgres.database._RELAY_PAUSES", repeat(0.01))
+    async with serving(await migrated(corner, tmp_path)) as runtime:
+        async with runtime.work(SCHOOL) as work:
+            work.publish(NoteTaken(text="stuck"), topic="not a legal topic")
+            work.publish(NoteFiled(text="awaited"))
+            await work.flush()
+            keys = await work.db.fetch("SELECT key FROM outbox ORDER BY position")
+        async with asyncio.timeout(30):
+            await runtime.database.wait_until_relayed(work.awaited_topics)
+        assert [row["key"] for row in keys] == ["awaited", "stuck"]
+        assert await sql("SELECT key FROM notes.outbox") == ["stuck"]
 
 
 async def test_a_retried_dead_letter_takes_effect_and_leaves_the_list(corner, tmp_path, sql):

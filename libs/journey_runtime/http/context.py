@@ -58,8 +58,8 @@ class RequestContext(ServiceContext[Deps]):
     async def work(self) -> AsyncIterator[Work[Deps]]:
         async with super().work() as work:
             yield work
-        if work.must_reach_kafka:
-            await self.runtime.database.wait_until_relayed()
+        if work.awaited_topics:
+            await self.runtime.database.wait_until_relayed(work.awaited_topics)
 
     async def call_as_user(self, endpoint: Endpoint[Body, T], request: Body) -> T:
         """Asks another service with the caller's own token and Idempotency-Key. Hold no work."""

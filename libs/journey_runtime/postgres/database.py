@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -123,14 +123,17 @@ class Database:
         """A connection outside the pool, for listening and for session locks."""
         return await connect(self._url, self._setting, self._search_path)
 
-    async def wait_until_relayed(self) -> None:
-        """Until the outbox's present events have reached Kafka. It gives up if Kafka is down."""
-        query = "SELECT max(position) FROM outbox WHERE position <= coalesce($1, position)"
+    async def wait_until_relayed(self, topics: Collection[str]) -> None:
+        """Until Kafka has what the outbox now holds for them. It gives up if Kafka is down."""
+        query = """
+            SELECT max(position) FROM outbox
+            WHERE position <= coalesce($1, position) AND topic = ANY($2)
+        """
         last = None
         for pause in _RELAY_PAUSES:
             await asyncio.sleep(pause)
             async with self.connection() as db:
-                if (last := await db.fetchval(query, last)) is None:
+                if (last := await db.fetchval(query, last, list(topics))) is None:
                     return
 
     @asynccontextmanager
