@@ -34,9 +34,8 @@ class CatchUp:
         partitions = [partition for topic in topics for partition in self._partitions[topic]]
         return await self._offsets_at(LATEST, partitions)
 
-    async def wait(self, group: str, topics: Collection[str]) -> None:
-        """While nothing new has been written, it costs one request."""
-        ends = await self.end_offsets(topics)
+    async def wait(self, group: str, ends: Offsets) -> None:
+        """While nothing new has been written, it asks Kafka nothing."""
         # Not "greater": a log that has lost its end grows again from a lower offset.
         behind = [key for key, end in ends.items() if end != self._confirmed.get(key, 0)]
         if not behind:

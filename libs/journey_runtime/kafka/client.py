@@ -63,7 +63,6 @@ class Kafka:
         self.settings = settings
         self.prefix = settings.kafka_prefix
         self._producer: AIOKafkaProducer | None = None
-        self._client: AIOKafkaClient | None = None
         self._admin: AIOKafkaAdminClient | None = None
         self._connecting = asyncio.Lock()
         self._known_topics: set[str] = set()
@@ -114,14 +113,10 @@ class Kafka:
                     self._admin = admin
             yield self._admin
         except KafkaError as error:
-            await self._close_admin()
+            if self._admin is not None:
+                # The broker that failed may have been replaced.
+                self._admin._client.force_metadata_update()
             raise _down(error) from error
-
-    async def _close_admin(self) -> None:
-        admin = self._admin
-        self._admin = None
-        if admin is not None:
-            await admin.close()
 
     @asynccontextmanager
     async def reader(self, **options: Any) -> AsyncIterator[AIOKafkaConsumer]:
@@ -202,8 +197,9 @@ class Kafka:
         """
         if not timestamps:
             return {}
-        try:
-            client = await self._connected_client()
+        async with self.kept_admin() as admin:
+            # The admin has no such request, and a consumer's connection is busy with its long poll.
+            client = admin._client
             found = await _list_offsets(client, timestamps)
             if rest := {key: at for key, at in timestamps.items() if key not in found}:
                 existing = await self.topics()
@@ -213,25 +209,7 @@ class Kafka:
                     client.add_topic(partition.topic)
                 await client.force_metadata_update()
                 found |= await _list_offsets(client, rest) | dict.fromkeys(gone, _NO_RECORD)
-        except KafkaError as error:
-            if self._client is not None:
-                # The leader that failed may have been replaced.
-                self._client.force_metadata_update()
-            raise _down(error) from error
         return found
-
-    async def _connected_client(self) -> AIOKafkaClient:
-        """Its own, as a consumer's connection is taken up by its long poll."""
-        async with self._connecting:
-            if self._client is None:
-                client = AIOKafkaClient(**self.options())
-                try:
-                    await client.bootstrap()
-                except BaseException:
-                    await client.close()
-                    raise
-                self._client = client
-            return self._client
 
     async def send(self, events: Sequence[Outgoing]) -> list[RecordMetadata]:
         records = [(event.topic, event.key, event.data, event.headers()) for event in events]
@@ -275,11 +253,10 @@ class Kafka:
 
     async def close(self) -> None:
         await self._close_producer()
-        await self._close_admin()
-        client = self._client
-        self._client = None
-        if client is not None:
-            await client.close()
+        admin = self._admin
+        self._admin = None
+        if admin is not None:
+            await admin.close()
 
     async def _close_producer(self) -> None:
         producer = self._producer

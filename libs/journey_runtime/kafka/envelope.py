@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import NamedTuple, Self
 from uuid import UUID
 
@@ -82,13 +83,11 @@ class Stamp(NamedTuple):
         )
 
 
-def attributes_in(headers: Iterable[tuple[str, str]], prefix: str) -> dict[str, str]:
+@lru_cache(maxsize=256)
+def attribute_named(header: str, prefix: str) -> str | None:
     """A sender's framework may add headers of its own, such as `id` or `type`, which are none."""
-    return {
-        name.removeprefix(prefix): value
-        for name, value in headers
-        if name.startswith(prefix) or name in _WITHOUT_PREFIX
-    }
+    is_attribute = header.startswith(prefix) or header in _WITHOUT_PREFIX
+    return header.removeprefix(prefix) if is_attribute else None
 
 
 class CloudEvent(NamedTuple):
@@ -99,8 +98,12 @@ class CloudEvent(NamedTuple):
 
     @classmethod
     def from_kafka(cls, headers: Iterable[tuple[str, bytes | None]], value: bytes | None) -> Self:
-        texts = [(name, raw.decode(errors="replace")) for name, raw in headers if raw is not None]
-        return cls.read(attributes_in(texts, "ce_"), value or b"")
+        attributes = {
+            attribute: raw.decode("utf-8", "replace")
+            for name, raw in headers
+            if raw is not None and (attribute := attribute_named(name, "ce_"))
+        }
+        return cls.read(attributes, value or b"")
 
     @classmethod
     def read(cls, attributes: dict[str, str], body: bytes) -> Self:

@@ -27,16 +27,16 @@ async def drop_scope(work: Work, scope: str) -> None:
 
 
 async def published(work: Work, kind: type[S], keys: list[str]) -> dict[str, S]:
-    query = "SELECT key, event FROM announcements WHERE event_type = $1 AND key = ANY($2)"
+    query = "SELECT key, event::text FROM announcements WHERE event_type = $1 AND key = ANY($2)"
     rows = await work.db.fetch(query, kind.event_type, keys)
-    return {row["key"]: kind.model_validate(row["event"]) for row in rows}
+    return {row["key"]: kind.model_validate_json(row["event"]) for row in rows}
 
 
 async def published_in_scopes(work: Work, kind: type[S], scopes: Collection[str]) -> dict[str, S]:
     """By key. A scope names events that are restated together."""
-    query = "SELECT key, event FROM announcements WHERE scope = ANY($1)"
+    query = "SELECT key, event::text FROM announcements WHERE scope = ANY($1)"
     rows = await work.db.fetch(query, list(scopes))
-    return {row["key"]: kind.model_validate(row["event"]) for row in rows}
+    return {row["key"]: kind.model_validate_json(row["event"]) for row in rows}
 
 
 async def published_state(work: Work) -> AsyncIterator[Event]:

@@ -76,4 +76,5 @@ async def wait_until_handled(runtime: Runtime, service: str, *kinds: type[Event]
     (lane,) = {kind.lane for kind in kinds}
     topics = [topic for kind in kinds for topic in kind.topics()]
     await runtime.kafka.ensure_topics(topics)
-    await runtime.catch_up.wait(runtime.kafka.group(service, lane), topics)
+    ends = await runtime.catch_up.end_offsets(topics)
+    await runtime.catch_up.wait(runtime.kafka.group(service, lane), ends)

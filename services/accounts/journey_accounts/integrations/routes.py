@@ -32,7 +32,7 @@ from journey_runtime.kafka.envelope import (
     CloudEvent,
     MalformedEvent,
     Outgoing,
-    attributes_in,
+    attribute_named,
 )
 from journey_runtime.observability.telemetry import traceparent_of
 
@@ -146,9 +146,13 @@ def _require_scope(holder: KeyHolder, scope: str) -> None:
 async def send_event(ctx: Context) -> schemas.EventReceipt:
     """Takes what the integration could send to its topics, in either CloudEvents mode."""
     holder: KeyHolder = ctx.request.state.key_holder
-    headers = [(name, unquote(value)) for name, value in ctx.request.headers.items()]
+    attributes = {
+        attribute: unquote(value)
+        for name, value in ctx.request.headers.items()
+        if (attribute := attribute_named(name, "ce-"))
+    }
     try:
-        message = CloudEvent.read(attributes_in(headers, "ce-"), await ctx.request.body())
+        message = CloudEvent.read(attributes, await ctx.request.body())
         event = read_event(message, _OUTSIDE_TYPES)
     except MalformedEvent as fault:
         raise Problem(422, "malformed-event", f"The event was not taken: {fault}.") from None
