@@ -1,3 +1,7 @@
+-- The last change that bears on placements. Stored ones stay until the course changes again.
+ALTER TABLE refreshes ADD placing_wanted bigint NOT NULL DEFAULT 1;
+UPDATE refreshes SET placing_wanted = wanted;
+
 -- Suggestions are judged for how well they fit, and tasks are stated again.
 UPDATE refreshes SET wanted = wanted + 1;
 INSERT INTO job_turns (institution) SELECT DISTINCT institution FROM refreshes ON CONFLICT DO NOTHING;

@@ -39,15 +39,17 @@ class _Results:
     ume: dict[UUID, Ranked]
     entries: dict[UUID, dict[str, Ranked]]
     concepts: dict[str, list[SloTag]]
-    placed: list[tuple[PassageWords, UUID, float]]
+    placed: list[tuple[PassageWords, UUID, float]] | None
+    """None if nothing has changed that bears on them."""
 
 
 async def refresh_course(job: store.RefreshCourse, run: JobRun[Deps]) -> None:
     async with run.work() as work:
         ticket = await store.start_refresh(work, job.course)
+        is_placing = await store.is_placing_due(work, job.course)
     if ticket is None:
         return
-    results = await _compute(run, job.course)
+    results = await _compute(run, job.course, is_placing=is_placing)
     least = run.deps.settings.least_queued_confidence
     async with run.finish() as work:
         await lock_curriculum(work)
@@ -67,10 +69,10 @@ async def refresh_course(job: store.RefreshCourse, run: JobRun[Deps]) -> None:
         await _follow_in_past_offerings(work, plan)
 
 
-async def _compute(run: JobRun[Deps], course: UUID) -> _Results:
+async def _compute(run: JobRun[Deps], course: UUID, *, is_placing: bool) -> _Results:
     async with run.work() as work:
         plan = await load_plan(work, course)
-    sessions = session_texts(plan)
+    sessions = session_texts(plan) if is_placing else {}
     async with run.work() as work:
         taught = await teaching_store.concepts_taught(work, course)
         passages = await teaching_store.passages_of_course(work, course) if sessions else []
@@ -87,6 +89,7 @@ async def _compute(run: JobRun[Deps], course: UUID) -> _Results:
     }
     approved = [slo.full_text for slo in plan.slos.values() if slo.is_approved]
     least_cosine = run.deps.settings.addressing_cosine
+    placed = await asyncio.to_thread(list, place_passages(passages, sessions))
     return _Results(
         ilos=dict(zip(slos, await ranker.ilos_for(context, list(slos.values())), strict=True)),
         ume=dict(zip(slos, ume, strict=True)),
@@ -95,7 +98,7 @@ async def _compute(run: JobRun[Deps], course: UUID) -> _Results:
             for index, digest in enumerate(ilos)
         },
         concepts=await find_concepts(approved, taught, context.embed, least_cosine),
-        placed=await asyncio.to_thread(list, place_passages(passages, sessions)),
+        placed=placed if is_placing else None,
     )
 
 
@@ -129,6 +132,8 @@ async def _apply_placements(work: Work, plan: Plan, results: _Results) -> dict[U
     offering = plan.offering.id
     approved = session_texts(plan)
     before = await PLACEMENTS.load(work, offering=offering)
+    if results.placed is None:
+        return {placement.chunk: placement.session for placement in before.values()}
     present = await teaching_store.chunk_documents(work, plan.course.id)
     after = {placement.chunk: placement for placement in before.values() if placement.stated}
     for chunk, session, share in results.placed:

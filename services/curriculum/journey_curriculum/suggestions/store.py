@@ -17,8 +17,11 @@ class RefreshCourse(Job):
     course: UUID
 
 
-async def queue_refresh(work: Work, courses: Collection[UUID]) -> None:
-    """Hold the curriculum's lock. A course with no plan yet has nothing to suggest for."""
+async def queue_refresh(work: Work, courses: Collection[UUID], *, placing: bool = True) -> None:
+    """Hold the curriculum's lock. A course with no plan yet has nothing to suggest for.
+
+    `placing` is false for a change that has no bearing on which session a passage is in.
+    """
     if not courses:
         return
     query = """
@@ -28,10 +31,11 @@ async def queue_refresh(work: Work, courses: Collection[UUID]) -> None:
             OR offering IN (SELECT offering FROM sessions WHERE status = $2)
             OR offering IN (SELECT offering FROM slos WHERE status = $2)
             OR id IN (SELECT course FROM refreshes))
-        ON CONFLICT (course) DO UPDATE SET wanted = kept.wanted + 1
+        ON CONFLICT (course) DO UPDATE SET wanted = kept.wanted + 1,
+            placing_wanted = CASE WHEN $3 THEN kept.wanted + 1 ELSE kept.placing_wanted END
         RETURNING course, wanted - started = 1 AS is_first
     """
-    rows = await work.db.fetch(query, list(courses), Approval.APPROVED)
+    rows = await work.db.fetch(query, list(courses), Approval.APPROVED, placing)
     for row in rows:
         if row["is_first"]:
             work.queue(RefreshCourse(course=row["course"]), delay=_GATHERING)
@@ -42,6 +46,11 @@ async def start_refresh(work: Work, course: UUID) -> int | None:
     query = "UPDATE refreshes SET started = wanted WHERE course = $1 RETURNING wanted"
     ticket: int | None = await work.db.fetchval(query, course)
     return ticket
+
+
+async def is_placing_due(work: Work, course: UUID) -> bool:
+    query = "SELECT placing_wanted > done FROM refreshes WHERE course = $1"
+    return bool(await work.db.fetchval(query, course))
 
 
 async def end_refresh(work: Work, course: UUID, ticket: int) -> bool:

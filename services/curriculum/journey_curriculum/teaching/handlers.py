@@ -27,14 +27,14 @@ async def on_concepts_changed(concepts: list[ConceptChanged], work: Work) -> Non
     await lock_curriculum(work)
     await store.save_concepts(work, concepts)
     courses = await store.courses_using(work, [change.concept for change in concepts])
-    await queue_refresh(work, courses)
+    await queue_refresh(work, courses, placing=False)
 
 
 async def on_chunks_linked(chunks: list[ChunkLinked], work: Work) -> None:
     """Confirming a link changes no suggestion."""
     await lock_curriculum(work)
     relinked = await store.save_links(work, chunks)
-    await queue_refresh(work, await store.courses_of_chunks(work, relinked))
+    await queue_refresh(work, await store.courses_of_chunks(work, relinked), placing=False)
 
 
 async def on_items_changed(items: list[ItemChanged], work: Work) -> None:

@@ -92,6 +92,8 @@ def _approved_session(
     if body.session:
         session = found(plan.sessions.get(body.session), "session")
     elif body.title is None:
+        if "session" not in body.model_fields_set:
+            raise Problem(422, "needs-session", "Choose a session, or give a new one's title.")
         return None
     elif namesakes := sessions_titled(plan, body.title):
         if len(namesakes) > 1:

@@ -68,8 +68,6 @@ class DocumentSession(Model):
     def _names_one_session(self) -> Self:
         if self.session and self.title:
             raise ValueError("Choose a session or give a new one's title, but not both")
-        if not self.title and "session" not in self.model_fields_set:
-            raise ValueError("Choose a session, or give a new one's title")
         return self
 
 
