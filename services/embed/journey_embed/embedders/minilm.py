@@ -5,11 +5,13 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from journey_embed.embedders.embedder import Embedded, normalised
-from journey_terminology.usmle.meaning import MeaningModel
 from journey_text.minilm import Encoder
+
+if TYPE_CHECKING:
+    from journey_terminology.usmle.meaning import MeaningModel
 
 T = TypeVar("T")
 
@@ -53,5 +55,8 @@ class MiniLM:
         return Encoder(self._folder)
 
     @cached_property
-    def _meaning(self) -> MeaningModel:
+    def _meaning(self) -> "MeaningModel":
+        # It loads numpy.
+        from journey_terminology.usmle.meaning import MeaningModel
+
         return MeaningModel(self._encoder)
