@@ -30,6 +30,10 @@ class TestedTerm(NamedTuple):
     name: str
     confidence: float
 
+    @property
+    def is_the_key(self) -> bool:
+        return self.confidence == _THE_KEY
+
 
 def question_clues(item: ItemText, course: str = "") -> list[Clue]:
     """The case says most about the system, and what is asked about the discipline."""

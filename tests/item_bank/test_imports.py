@@ -5,6 +5,11 @@ from tests.harness.keyed import taught_school
 from tests.harness.questions import QUESTIONS, png
 from tests.harness.waiting import until
 
+_TAUGHT = """
+    item_bank.read_models
+    WHERE institution = $1 AND event_type = 'journey.course-concept.changed.v1'
+"""
+
 
 def by_id(school, report):
     return {each["id"]: school.item(each["item"]) for each in report["items"]}
@@ -210,6 +215,30 @@ def test_questions_get_tags_and_concepts_in_a_course_with_no_lectures(school):
 
     school.upload()
     assert school.task("Digoxin")["subject"] == drug["concept"]
+
+
+def test_a_later_lecture_moves_no_question_to_another_concept_until_a_person_asks(school):
+    bank = "id,stem,A,B,C,answer\nW,Which of these does the zorbic reflex raise?,None,One,Two,A"
+    item = by_id(school, school.take_items(bank))["W"]
+    (broad,) = item["targets"]
+    school.upload("# Sample lecture\n\nThe zorbic reflex is a reflex that raises the pulse.\n")
+    until(lambda: school.installation.count(_TAUGHT, school.id))
+    school.teacher.post(f"/v1/items/{item['id']}/versions", {"version": 1, "rationale": "It is."})
+    assert school.item(item["id"])["targets"] == [broad]
+
+    asked = {"action": "find_concepts", "items": [{"item": item["id"], "version": 2}]}
+    (taken,) = school.teacher.post("/v1/item-actions", asked, 200)["taken"]
+    assert "past answers will move" in taken["note"]
+    school.teacher.post("/v1/item-actions", asked | {"apply": True}, 200)
+    until(lambda: school.item(item["id"])["concept_name"] == "Zorbic reflex")
+    assert school.teacher.get(f"/v1/items/{item['id']}/versions/1")["concept"] != broad["concept"]
+
+    path = f"/v1/items/{item['id']}/alignment"
+    unconfirmed = school.item(item["id"])["concept"]
+    school.teacher.put(path, {"concepts": [broad["concept"]]}, 404)
+    assert school.teacher.put(path, {"concepts": [unconfirmed]})["concept"] == unconfirmed
+    (left,) = school.teacher.post("/v1/item-actions", asked, 200)["left"]
+    assert left["reason"] == "A person has chosen its concepts."
 
 
 def test_a_drafted_question_has_the_tags_of_its_concept(installation):

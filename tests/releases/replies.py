@@ -23,15 +23,8 @@ def without_estimates(reply):
     if not isinstance(reply, dict):
         return reply
     guessed = {"suggestions"}
-    if reply.get("targets") == [] and "stem" in reply:
-        guessed |= {"concept", "concept_name", "alignment_etag"}
     if "probability" in reply:
         guessed |= {"probability", "low", "high"}
-        # Answers to a question with no concept counted for its course, until it was given one.
-        if reply.get("name") is None:
-            guessed |= {"name", "concept"}
-    elif "risk" in reply:
-        guessed |= {"is_open"}
     elif reply.get("status") == "draft" and "stem" in reply:
         guessed |= {"objectives", "rules", "findings"}
     elif reply.get("status") == "open" and "evidence" in reply:
@@ -42,14 +35,6 @@ def without_estimates(reply):
 
 def _without(fields, names):
     return {name: value for name, value in fields.items() if name not in names}
-
-
-def read_again(reader, path, params):
-    """An alert is weighed again when its student's answers gain a concept, and may then lapse."""
-    reply = reader.get(path, **params)
-    if path == "/v1/alerts":
-        reply["items"] += reader.get(path, **params | {"open": False})["items"]
-    return reply
 
 
 def readings(school, document):

@@ -11,7 +11,7 @@ from tests.harness.installation import Installation, own_corner
 from tests.harness.school import LECTURE, Client
 from tests.harness.waiting import run, until
 from tests.releases.recorded import SCHOOL, releases, services
-from tests.releases.replies import is_computed, lacking, read_again, without_estimates
+from tests.releases.replies import is_computed, lacking, without_estimates
 from tests.system.checks import WITH_DATABASE, wait_until_quiet
 
 # Not `journey restore`, whose rebuild would empty the Neo4j that other tests share.
@@ -44,7 +44,7 @@ def test_it_opens_whole_answers_as_before_and_takes_new_work(release, stores, tm
             for each in stored["replies"]
             for change in lacking(
                 without_estimates(each["reply"]),
-                read_again(readers[each["reader"]], each["path"], each["params"]),
+                readers[each["reader"]].get(each["path"], **each["params"]),
                 only_shape=is_computed(each["path"]),
             )
         ]
@@ -53,8 +53,9 @@ def test_it_opens_whole_answers_as_before_and_takes_new_work(release, stores, tm
 
         admin = readers["admin"]
         items = admin.get("/v1/items")["items"]
-        assert all(item["system"] and item["discipline"] and item["concept"] for item in items)
+        assert all(item["system"] and item["discipline"] for item in items)
         assert admin.get("/v1/coverage/heatmap")["untagged"] == 0
+        _asking_gives_questions_concepts_and_moves_their_answers(admin, readers["student"])
         documents = f"/v1/courses/{admin.get('/v1/courses')['items'][0]['id']}/documents"
         originals = {each.name: each for each in tmp_path.glob("originals/*/*")}
         assert originals[sha256(LECTURE.encode()).hexdigest()].read_text() == LECTURE
@@ -62,3 +63,13 @@ def test_it_opens_whole_answers_as_before_and_takes_new_work(release, stores, tm
         status = admin.call("POST", documents, 202, files=revised)["status_url"]
         assert until(lambda: (it := admin.get(status))["status"] == "ready" and it)["version"] == 2
         assert system.topics.dead_letters() == []
+
+
+def _asking_gives_questions_concepts_and_moves_their_answers(admin, student):
+    lacking_one = admin.get("/v1/item-selection", needs_concept=True)
+    assert len(lacking_one) == 2
+    asked = {"action": "find_concepts", "items": lacking_one, "apply": True}
+    assert admin.post("/v1/item-actions", asked, 200)["left"] == []
+    until(lambda: not admin.get("/v1/item-selection", needs_concept=True))
+    mastery = f"/v1/students/{student.get('/v1/me')['id']}/mastery"
+    until(lambda: len(student.get(mastery)["items"]) > 1)

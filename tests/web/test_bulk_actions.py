@@ -112,3 +112,22 @@ def test_a_teacher_sees_a_file_as_it_will_look_and_works_through_the_queue_on_a_
     teacher.sees("2 questions approved.")
     teacher.press("Close")
     assert count(school, status="approved") == 2
+
+
+def test_a_teacher_is_told_that_past_answers_will_count_before_concepts_are_found(school, visit):
+    bank = "id,stem,A,B,C,answer\nO,Which hormone causes milk ejection?,Oxytocin,Leptin,Renin,A"
+    item = school.item(school.take_items(bank)["items"][0]["item"])["id"]
+    as_stored = "UPDATE item_bank.items SET targets = '[]', placement = '{}' WHERE id = $1"
+    school.installation.sql(as_stored, item)
+    teacher = visit(school.details("teacher"))
+    teacher.page.goto(f"/items/{item}")
+    teacher.follow("Find concepts for such questions")
+    teacher.press("Choose every question")
+    teacher.sees("1 question chosen")
+    teacher.press("Find concepts")
+    teacher.sees("Past answers will then count for those concepts")
+    teacher.check()
+    assert count(school, needs_concept=True) == 1
+    teacher.press("Match 1 question")
+    teacher.sees("1 question matched to concepts.")
+    until(lambda: school.item(item)["concept_name"] == "Oxytocin")

@@ -9,6 +9,7 @@ from journey_item_bank.approval.handlers import on_task_decided
 from journey_item_bank.approval.jobs import approve_item, restate_own_drafts
 from journey_item_bank.bulk.routes import routes as bulk
 from journey_item_bank.classification.jobs import examine_items
+from journey_item_bank.classification.tag_jobs import tag_items
 from journey_item_bank.comments.routes import routes as comments
 from journey_item_bank.deps import open_deps
 from journey_item_bank.editing.routes import routes as editing
@@ -39,7 +40,6 @@ service = Service(
         on_costs_incurred,
         on_item_drafted,
         on_task_decided,
-        alignment.on_course_concepts_changed,
         alignment.on_objectives_changed,
         alignment.on_outline_changed,
         sources.on_document_chunked,
@@ -54,6 +54,7 @@ service = Service(
         examine_items,
         project_retired_versions,
         restate_own_drafts,
+        tag_items,
     ],
     routes=[items, editing, comments, images, imports, bulk, exports],
     republish=republish,

@@ -1,5 +1,6 @@
 """A person's choice of an item's objectives and concepts."""
 
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 from uuid import UUID
@@ -29,16 +30,27 @@ class NewAlignment(Model):
 
 class AlignmentChoice(NamedTuple):
     objectives: dict[UUID, str] | None = None
-    concepts: tuple[Target, ...] | None = None
+    concepts: tuple[UUID, ...] | None = None
     latest_only: bool = False
     of_this_term: frozenset[UUID] = frozenset()
     """All the objectives that could have been chosen."""
+    confirmed: Mapping[UUID, str] = {}
+    """The names of the course's confirmed concepts."""
+
+    def targets(self, version: Version) -> tuple[Target, ...]:
+        """A concept that it has already may stay, whether or not its teaching is confirmed."""
+        offered = {target.concept: target for target in version.tested}
+        offered |= {key: Target(concept=key, name=name) for key, name in self.confirmed.items()}
+        return tuple(
+            found(offered.get(key), "confirmed concept").model_copy(update={"confidence": None})
+            for key in self.concepts or ()
+        )
 
     def differs_from(self, version: Version) -> bool:
         has_objectives = self.objectives is None or set(self.objectives) == (
             self.of_this_term & set(version.objectives)
         )
-        has_concepts = self.concepts is None or {target.concept for target in self.concepts} == {
+        has_concepts = self.concepts is None or set(self.concepts) == {
             target.concept for target in version.tested
         }
         return not (has_objectives and has_concepts)
@@ -50,26 +62,23 @@ async def read_choice(ctx: RequestContext, course: UUID, body: NewAlignment) -> 
         return AlignmentChoice()
     outline = await outline_of(ctx, course, expecting=body.objectives or ())
     texts = {objective.id: objective.text for objective in outline.objectives}
-    names = {concept.id: concept.name for concept in outline.concepts}
     objectives = {key: found(texts.get(key), "approved objective") for key in body.objectives or ()}
     if not all(same_words(text, body.wordings.get(key, text)) for key, text in objectives.items()):
         detail = "Nothing was saved, because an objective has been reworded since you opened it."
         raise Problem(412, "changed-since", detail)
-    concepts = tuple(
-        Target(concept=key, name=found(names.get(key), "confirmed concept"))
-        for key in dict.fromkeys(body.concepts or ())
-    )
     return AlignmentChoice(
         objectives=None if body.objectives is None else objectives,
-        concepts=concepts or None,
+        concepts=tuple(dict.fromkeys(body.concepts or ())) or None,
         latest_only=body.latest_only,
         of_this_term=frozenset(texts),
+        confirmed={concept.id: concept.name for concept in outline.concepts},
     )
 
 
 async def align(work: Work, item: UUID, chosen: AlignmentChoice) -> Version:
     """Returns the latest version. If that is approved, its new objectives count at once."""
     versions = await store.versions_of(work, item)
+    targets = chosen.targets(versions[-1])
     changes: dict[str, object] = {}
     if chosen.objectives is not None:
         changes["stated"] = chosen.objectives
@@ -79,17 +88,26 @@ async def align(work: Work, item: UUID, chosen: AlignmentChoice) -> Version:
         ]
     if chosen.concepts is not None:
         earlier = versions[:-1] if chosen.latest_only else []
-        changes["concepts"] = chosen.concepts
+        changes["concepts"] = targets
         changes["concepts_by"] = UUID(work.actor)
         changes["version_concepts"] = {version.version: version.tested for version in earlier}
     latest = versions[-1]
     names = list((chosen.objectives or {}).values())
-    names += (target.name for target in chosen.concepts or ())
+    names += (target.name for target in targets)
     lifecycle.audit(work, "aligned", latest, "; ".join(names) or "No objective")
     await work.queue_unless_waiting(lifecycle.CheckLinks(course=latest.course))
     await lifecycle.reexamine(work, item)
     placement = latest.placement.model_copy(update=changes)
     return await lifecycle.update_item(work, versions, placement=placement)
+
+
+async def ask_for_concepts(work: Work, versions: Sequence[Version]) -> None:
+    """They are found in the background. Its past answers then count for them."""
+    latest = versions[-1]
+    lifecycle.audit(work, "aligned", latest, "Concepts found from its words")
+    placement = latest.placement.model_copy(update={"concepts_wanted": True})
+    await store.save_item_state(work, latest.model_copy(update={"placement": placement}))
+    await lifecycle.reexamine(work, latest.item)
 
 
 async def _relink(

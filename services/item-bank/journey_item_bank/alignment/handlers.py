@@ -1,10 +1,10 @@
 from datetime import UTC, datetime, timedelta
 
 from journey_contracts.courses import ObjectivesChanged
-from journey_contracts.outlines import CourseConceptChanged, OutlineChanged
+from journey_contracts.outlines import OutlineChanged
 from journey_item_bank.alignment import reworded_objectives
 from journey_item_bank.alignment.jobs import AwaitRollover, follow_outline
-from journey_item_bank.alignment.store import items_of_course, weakly_matched
+from journey_item_bank.alignment.store import items_of_course
 from journey_item_bank.items import lifecycle, store
 from journey_runtime import Work
 
@@ -27,13 +27,6 @@ async def on_outline_changed(outline: OutlineChanged, work: Work) -> None:
     if outline.version > 1 and outline.objectives:
         await store.lock_bank(work)
         await follow_outline(work, outline.course)
-
-
-async def on_course_concepts_changed(changes: list[CourseConceptChanged], work: Work) -> None:
-    """After an upgrade, items are matched again as their concepts arrive."""
-    if items := await weakly_matched(work, {change.concept for change in changes}):
-        await store.lock_bank(work)
-        await lifecycle.reexamine(work, *items)
 
 
 async def _roll_over(work: Work, change: ObjectivesChanged) -> None:

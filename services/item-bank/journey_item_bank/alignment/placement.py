@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Model
-from journey_contracts.courses import Alignment, SuggestedObjective
+from journey_contracts.courses import SuggestedObjective
 from journey_contracts.items import NO_OBJECTIVE_CHOICE, Target
 from journey_contracts.reviews import Choice
 
@@ -22,6 +22,8 @@ class Placement(Model):
     concepts: tuple[Target, ...] = ()
     """Those matched to an imported item's words, or those that a person has chosen."""
     concepts_by: UUID | None = None
+    concepts_wanted: bool = False
+    """A person has asked for its concepts to be found, and that has not been done yet."""
     version_concepts: dict[int, tuple[Target, ...]] = Field(default_factory=dict)
     """Of the versions that tested something else, so that their answers stay where they were."""
 
@@ -56,16 +58,6 @@ class Placement(Model):
             return self.stated or {}
         offered = {fit.objective: fit.text for fit in self.suggestions} | (self.stated or {})
         return {objective: text for objective, text in offered.items() if str(objective) == choice}
-
-    def aligned(self, alignment: Alignment, term: Target | None, *, by_words: bool) -> "Placement":
-        changes: dict[str, object] = {"suggestions": alignment.objectives}
-        if by_words and self.concepts_by is None:
-            matched = tuple(
-                Target(concept=concept.id, name=concept.name, confidence=concept.confidence)
-                for concept in alignment.concepts
-            )
-            changes["concepts"] = (term,) if term else matched
-        return self.model_copy(update=changes)
 
     def rolled_over(self, successors: Mapping[UUID, UUID]) -> "Placement":
         stated = self.stated and {

@@ -1,4 +1,3 @@
-from collections.abc import Collection
 from uuid import UUID
 
 from journey_runtime import Work
@@ -27,12 +26,3 @@ async def unlinked_in_course(work: Work, course: UUID) -> list[UUID]:
 async def items_of_course(work: Work, course: UUID) -> list[UUID]:
     query = "SELECT id FROM items WHERE course = $1"
     return await fetch_column(work.db, query, course)
-
-
-async def weakly_matched(work: Work, concepts: Collection[UUID]) -> list[UUID]:
-    """Release 0.1.0 also matched a concept that only a case's history names."""
-    query = """
-        SELECT id FROM items
-        WHERE followed && $1 AND placement @> '{"concepts": [{"confidence": 0.4}]}'
-    """
-    return await fetch_column(work.db, query, list(concepts))

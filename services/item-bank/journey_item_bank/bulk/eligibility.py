@@ -80,6 +80,8 @@ def why_left(candidate: BulkItem, request: BulkRequest, rights: Rights) -> str |
             return "It is retired already."
         case BulkAction.RESTORE if latest.status is not ItemStatus.RETIRED:
             return "It is not retired."
+        case BulkAction.FIND_CONCEPTS:
+            return _why_not_matched(candidate)
     return None
 
 
@@ -99,6 +101,23 @@ def approval_note(candidate: BulkItem) -> str | None:
     if stated := candidate.latest.placement.stated:
         notes.append(f"You confirm that it assesses: {'; '.join(stated.values())}")
     return " ".join(notes) or None
+
+
+def concepts_note(candidate: BulkItem) -> str:
+    if candidate.latest.tested:
+        return "It has concepts already. If it gets others, past answers will move to those."
+    return "It has no concept yet. Past answers will count for those that it gets."
+
+
+def _why_not_matched(candidate: BulkItem) -> str | None:
+    latest = candidate.latest
+    if not latest.is_imported:
+        return "It was drafted on a concept."
+    if latest.placement.concepts_by:
+        return "A person has chosen its concepts."
+    if not any(version.is_live for version in candidate.versions):
+        return "It is out of use."
+    return latest.missing_key
 
 
 def _why_not_approved(draft: Version) -> str | None:

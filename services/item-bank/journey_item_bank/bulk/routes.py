@@ -7,8 +7,15 @@ from journey_contracts.calls.review import DECIDE_TASKS, NewDecisions
 from journey_contracts.formatting import counted
 from journey_contracts.items import NO_OBJECTIVE_CHOICE, ItemUse
 from journey_contracts.reviews import Verdict
+from journey_item_bank.alignment.choices import ask_for_concepts
 from journey_item_bank.alignment.placement import STATED
-from journey_item_bank.bulk.eligibility import BulkItem, approval_note, tags_after, why_left
+from journey_item_bank.bulk.eligibility import (
+    BulkItem,
+    approval_note,
+    concepts_note,
+    tags_after,
+    why_left,
+)
 from journey_item_bank.bulk.schemas import (
     BulkAction,
     BulkReport,
@@ -119,6 +126,8 @@ async def _with_notes(work: Work, action: BulkAction, taken: Sequence[BulkItem])
         notes = {candidate.latest.item: approval_note(candidate) for candidate in taken}
     elif action is BulkAction.RELEASE:
         notes = await _cases_shown(work, taken)
+    elif action is BulkAction.FIND_CONCEPTS:
+        notes = {candidate.latest.item: concepts_note(candidate) for candidate in taken}
     elif action is BulkAction.RESTORE:
         for candidate in taken:
             if await differs_from_case(work, candidate.latest):
@@ -152,6 +161,8 @@ async def _carry_out(work: Work, request: BulkRequest, candidate: BulkItem) -> N
             await retirement.retire(work, versions, request.reason or "")
         case BulkAction.RESTORE:
             await retirement.restore(work, versions)
+        case BulkAction.FIND_CONCEPTS:
+            await ask_for_concepts(work, versions)
 
 
 async def _approve(

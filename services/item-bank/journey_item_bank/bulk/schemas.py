@@ -23,6 +23,8 @@ class BulkAction(StrEnum):
     """For exams only."""
     RETIRE = "retire"
     RESTORE = "restore"
+    FIND_CONCEPTS = "find_concepts"
+    """From an imported question's words. Its past answers then count for those concepts."""
 
 
 class SelectedItem(Model):

@@ -26,3 +26,12 @@ async def duplicates_of(work: Work, course: UUID, items: Collection[UUID]) -> se
         WHERE course = $1 AND status IN ('draft', 'approved') AND repeat->>'item' = ANY($2)
     """
     return set(await fetch_column(work.db, query, course, list(map(str, items))))
+
+
+async def untagged_items(work: Work, after: UUID | None, limit: int) -> list[UUID]:
+    query = """
+        SELECT id FROM items WHERE id > coalesce($1::uuid, '00000000-0000-0000-0000-000000000000')
+          AND NOT (own_usmle || concept_usmle || stated_usmle) ?& ARRAY['system', 'discipline']
+        ORDER BY id LIMIT $2
+    """
+    return await fetch_column(work.db, query, after, limit)

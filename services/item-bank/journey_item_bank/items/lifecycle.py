@@ -26,6 +26,12 @@ class ExamineItems(Job):
     """Tags, aligns and compares the items that are due, a few at a time."""
 
 
+class TagItems(Job):
+    """Gives USMLE tags to the items that lack one, a few at a time, and changes nothing else."""
+
+    after: UUID | None = None
+
+
 class CheckLinks(Job):
     """Compares the words that people have confirmed with the objectives as they are now."""
 
@@ -57,7 +63,8 @@ async def add_item(work: Work, first: Version) -> Version:
     await store.add_version(work, first)
     if first.examined:
         _publish(work, first)
-    if not first.examined or first.is_untagged:
+        await tag_if_untagged(work, first)
+    else:
         await reexamine(work, first.item)
     return first
 
@@ -152,6 +159,11 @@ async def reexamine(work: Work, *items: UUID) -> None:
     if items:
         await store.mark_due(work, items)
         await work.queue_unless_waiting(ExamineItems())
+
+
+async def tag_if_untagged(work: Work, version: Version) -> None:
+    if version.is_untagged:
+        await work.queue_unless_waiting(TagItems())
 
 
 def _publish(work: Work, version: Version) -> None:

@@ -177,6 +177,7 @@ class ItemFilter:
     imported_in: Annotated[UUID | None, Query(description="Those that it added or changed.")] = None
     case: Annotated[UUID | None, Query(description="The questions that share it.")] = None
     needs_key: bool | None = None
+    needs_concept: Annotated[bool | None, Query(description="Whether it has no concept.")] = None
     remarked: Annotated[bool | None, Query(description="Whether it has `remarks`.")] = None
     flagged: Annotated[bool | None, Query(description="Whether a source has changed.")] = None
 

@@ -66,6 +66,7 @@ def _matching(wanted: ItemFilter, courses: Collection[UUID] | None) -> WhereClau
     where.add("id IN (SELECT item FROM versions WHERE imported_in = ?)", wanted.imported_in)
     where.add("content @> ?", wanted.case and {"case": {"id": wanted.case}})
     where.add(f"({HAS_KEY}) <> ?", wanted.needs_key)
+    where.add("(targets = '[]') = ?", wanted.needs_concept)
     where.add("(remarks <> '{}') = ?", wanted.remarked)
     where.add("(flags <> '[]') = ?", wanted.flagged)
     return where

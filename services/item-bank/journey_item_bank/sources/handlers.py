@@ -40,8 +40,7 @@ async def on_concepts_changed(changes: list[ConceptChanged], work: Work) -> None
     await sources.save_concepts(work, changes)
     for item in await sources.items_on(work, {change.concept for change in changes}):
         latest = await lifecycle.update_item(work, await store.versions_of(work, item))
-        if latest.is_untagged:
-            await lifecycle.reexamine(work, item)
+        await lifecycle.tag_if_untagged(work, latest)
 
 
 async def _follow_and_check(work: Work, items: Iterable[UUID]) -> None:

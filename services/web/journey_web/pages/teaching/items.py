@@ -17,7 +17,11 @@ _FILTERS = (
     *("course", "status", "use", "bloom", "concept", "objective", "flagged", "imported_in"),
     *("tag", "case"),
 )
-_NEEDS = {"key": {"needs_key": "true"}, "checking": {"remarked": "true"}}
+_NEEDS = {
+    "key": {"needs_key": "true"},
+    "concept": {"needs_concept": "true"},
+    "checking": {"remarked": "true"},
+}
 _PARTS = "vignette", "lead_in", "options", "rationale", "images", "case"
 
 

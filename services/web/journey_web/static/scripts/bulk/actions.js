@@ -15,6 +15,10 @@ const ACTIONS = {
   },
   tag: { verb: "Tag", done: "tagged", effect: "They keep the tags that they have.", asksTags: true },
   untag: { verb: "Untag", done: "untagged", effect: "They keep their other tags.", asksTags: true },
+  find_concepts: {
+    verb: "Match", done: "matched to concepts",
+    effect: "Each gets the concepts that its words name, within a few minutes. Past answers will then count for those concepts, so students' mastery figures and early warnings may change.",
+  },
   release: {
     verb: "Release", done: "released for practice",
     effect: "Once they are approved, students can see them in practice, with their keys. What they have seen can't be taken back.",
