@@ -291,6 +291,9 @@ services:
   ingest:
     <<: *service
     command: [run, ingest]
+    # Three parsers and three renderers of up to 2 GB each.
+    mem_limit: 13g
+    mem_reservation: 1g
     volumes: ["originals:/var/lib/journey/originals"]
     environment:
       <<: [*settings, *kafka, *claude]

@@ -27,6 +27,11 @@ class Place(Model):
     """Who read the text from a picture: "tesseract", or a model's name. It may be misread."""
 
     @property
+    def number(self) -> int:
+        """Of its slide or page. 0 in a format that has neither."""
+        return self.slide or self.page or 0
+
+    @property
     def where(self) -> str:
         """In words, such as "slide 4"."""
         if self.slide is not None:

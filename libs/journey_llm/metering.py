@@ -24,13 +24,17 @@ class MeteredLlm:
     tally: Callable[[Work, Usage], Awaitable[None]] | None = None
     """It commits with the record of each call that is paid for."""
 
-    async def __call__(self, request: LlmRequest[T], listen: Listener | None = None) -> T:
-        fingerprint = request.fingerprint
+    async def cached(self, request: LlmRequest[T]) -> T | None:
+        """The reply that has been paid for already, if there is one."""
         async with self.run.work() as work:
-            cached = await store.cached_reply(work, fingerprint)
-        if cached is not None:
-            return request.reply.model_validate_json(cached)
+            reply = await store.cached_reply(work, request.fingerprint)
+        return None if reply is None else request.reply.model_validate_json(reply)
 
+    async def __call__(self, request: LlmRequest[T], listen: Listener | None = None) -> T:
+        if (cached := await self.cached(request)) is not None:
+            return cached
+
+        fingerprint = request.fingerprint
         await require_budget(self.run)
         try:
             with model_call("chat", self.client.vendor, request.model) as span:

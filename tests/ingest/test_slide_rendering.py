@@ -20,6 +20,7 @@ from reportlab.lib.utils import ImageReader
 from journey_files.documents.office.markup import R
 from journey_files.documents.office.package import open_package
 from journey_ingest.originals import FolderOriginals, name_of
+from journey_ingest.parsing.subprocess_runner import run_in_subprocess
 from journey_ingest.rendering.deck_copy import copy_for_drawing
 from journey_ingest.rendering.model import Box, Contents, PlacedWord, SlideSize
 from journey_ingest.rendering.quotes import quoted_words
@@ -27,8 +28,9 @@ from journey_ingest.settings import IngestSettings
 from journey_ingest.slides.cache import SlideCache
 from journey_ingest.slides.marks import with_marks
 from journey_ingest.slides.renderer import SlideRenderer, StoredFile
+from journey_runtime import Hopeless, Unavailable
 from tests.harness.waiting import eventually
-from tests.ingest.parsing.files import MATH, Pdf, deck_of, saved, unzipped, zipped
+from tests.ingest.parsing.files import MATH, Pdf, deck_of, png_of, saved, unzipped, zipped
 from tests.ingest.parsing.test_subprocess_runner import is_alive, kill_fork_server
 from tests.standins.files import FileServer
 
@@ -44,12 +46,6 @@ EQUATION = f"""
 """
 
 
-def png(colour):
-    file = io.BytesIO()
-    Image.new("RGB", (40, 30), colour).save(file, "PNG")
-    return file
-
-
 def colours_in(picture):
     """Those of red, green and blue that cover a fair part of it."""
     image = Image.open(picture).resize((40, 30)).point(lambda value: 255 * (value > 127))
@@ -58,7 +54,7 @@ def colours_in(picture):
 
 
 def add_picture(slide, colour, place=0):
-    return slide.shapes.add_picture(png(colour), place * 2_000_000, 4_500_000, 2_000_000)
+    return slide.shapes.add_picture(png_of(colour), place * 2_000_000, 4_500_000, 2_000_000)
 
 
 @pytest.fixture
@@ -98,9 +94,9 @@ async def text_on(renderer, file, number):
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
 async def test_a_deck_keeps_its_numbers_and_shows_nothing_hidden_or_linked(render, deck, tmp_path):
     slide = deck.slides[2]
-    (tmp_path / "private.png").write_bytes(png("lime").getvalue())
+    (tmp_path / "private.png").write_bytes(png_of("lime").getvalue())
     with FileServer() as server:
-        server.files["/a.png"] = png("lime").getvalue()
+        server.files["/a.png"] = png_of("lime").getvalue()
         for place, address in enumerate(
             [f"{server.url}/a.png", (tmp_path / "private.png").as_uri()]
         ):
@@ -127,7 +123,7 @@ async def test_a_deck_keeps_its_numbers_and_shows_nothing_hidden_or_linked(rende
 def test_the_copy_for_libreoffice_holds_no_address_and_no_part_that_is_not_drawn(deck, tmp_path):
     slide = deck.slides[0]
     slide.shapes.title.click_action.hyperlink.address = "https://sample.example/"
-    slide.shapes.add_ole_object(io.BytesIO(b"Embedded"), "Package", 0, 0, icon_file=png("blue"))
+    slide.shapes.add_ole_object(io.BytesIO(b"Embedded"), "Package", 0, 0, icon_file=png_of("blue"))
     parts = unzipped(saved(deck))
     parts["ppt/media/image1.png"] = b'<svg><image href="https://sample.example/a.png"/></svg>'
     listing = "ppt/slides/_rels/slide1.xml.rels"
@@ -140,7 +136,21 @@ def test_the_copy_for_libreoffice_holds_no_address_and_no_part_that_is_not_drawn
         word for word in (b"sample.example", b"Embedded", b"Confidential") if word in copy
     ] == []
     assert b"angiotensinogen" in copy
-    assert png("blue").getvalue() in copy
+    assert png_of("blue").getvalue() in copy
+
+
+def test_an_equation_that_was_saved_without_a_picture_is_drawn_as_text(deck, tmp_path):
+    shapes = deck.slides[0].shapes
+    box = shapes.placeholders[1]._element
+    formula = f"<m><m:oMath {MATH}><m:r><m:t>CO=HR*SV</m:t></m:r></m:oMath></m>"
+    box.txBody[-1].append(etree.fromstring(formula))
+    equation = etree.fromstring(EQUATION)
+    equation[0][:] = [box]
+    shapes._spTree.append(equation)
+    with open_package(io.BytesIO(saved(deck)), "damaged") as package:
+        copy_for_drawing(package, tmp_path / "copy")
+    drawn = Presentation(tmp_path / "copy").slides[0].placeholders[1].text
+    assert drawn == "It cleaves angiotensinogen.CO=HR*SV"
 
 
 async def test_without_libreoffice_a_slide_is_its_own_pictures_less_what_shapes_cover(render, deck):
@@ -213,11 +223,17 @@ async def test_a_quote_is_marked_where_it_is_on_the_page(render, rotation):
     assert changed.getbbox() == pytest.approx(expected, abs=6)
 
 
+async def test_words_keep_their_punctuation(render):
+    renderer, file = await render(Pdf().lines("Cushing's (ACTH-dependent)", "syndrome.").data())
+    spelled = "".join(word.text + word.after for word in await renderer.words(file, 1))
+    assert spelled == "Cushing's (ACTH-dependent) syndrome."
+
+
 async def test_figures_are_found_with_their_own_captions_and_without_logos(render):
     pdf = Pdf(size=(1000, 1000))
 
     def draw(colour, *place):
-        pdf.canvas.drawImage(ImageReader(png(colour)), *place)
+        pdf.canvas.drawImage(ImageReader(png_of(colour)), *place)
 
     for _ in range(3):
         draw("black", 800, 850, 150, 150)
@@ -263,6 +279,39 @@ async def test_a_picture_is_drawn_once_and_again_if_the_cache_is_emptied(render,
     shutil.rmtree(tmp_path / "slides")
     assert await renderer.picture(file, 1, SlideSize.FULL) == picture
     assert picture.read_bytes() == drawn != b""
+
+
+async def test_sixty_pages_asked_for_at_once_are_drawn_in_a_few_processes(render, monkeypatch):
+    running = []
+    counts = []
+
+    async def counted(request):
+        running.append(request)
+        counts.append(len(running))
+        try:
+            return await run_in_subprocess(request)
+        finally:
+            running.remove(request)
+
+    monkeypatch.setattr("journey_ingest.slides.renderer.run_in_subprocess", counted)
+    pdf = Pdf(size=(1000, 50))
+    for number in range(1, 61):
+        pdf.lines(f"Page {number}", y=20).turn()
+    renderer, file = await render(pdf.data())
+    texts = await asyncio.gather(*(text_on(renderer, file, number) for number in range(1, 61)))
+    assert texts == [f"Page {number}" for number in range(1, 61)]
+    assert (len(counts), max(counts)) == (1 + 15, 2)
+
+
+async def test_replicas_may_share_a_cache_and_schools_share_nothing(render):
+    content = Pdf().lines("Renin rises.").data()
+    one, file = await render(content)
+    other, _ = await render(content)
+    assert (
+        await asyncio.gather(text_on(one, file, 1), text_on(other, file, 1)) == ["Renin rises"] * 2
+    )
+    with pytest.raises((Hopeless, Unavailable)):
+        await one.picture(file._replace(institution=uuid4()), 1, SlideSize.FULL)
 
 
 async def test_a_full_cache_loses_what_was_viewed_longest_ago_and_no_other_file(tmp_path):

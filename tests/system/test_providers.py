@@ -1,16 +1,19 @@
 """The path with Claude and Voyage, through their SDKs."""
 
+import io
 import json
 import os
 from contextlib import ExitStack
 
 import pytest
+from pptx import Presentation
 
 from tests.harness.course_map import ILOS, OBJECTIVES, CourseMap
+from tests.harness.decks import SLIDES
 from tests.harness.questions import QUESTIONS
 from tests.harness.school import DRUGS, LECTURE
 from tests.harness.waiting import PATIENCE, until
-from tests.ingest.parsing.files import photographed, picture_deck
+from tests.ingest.parsing.files import add_diagram, deck_of, photographed, picture_deck, saved
 from tests.standins.claude import ClaudeStandIn
 from tests.standins.claude_replies import PICTURE_TEXT
 from tests.standins.voyage import VoyageStandIn
@@ -248,6 +251,48 @@ def test_claude_reads_a_picture_slide_once_and_the_passage_says_so(school, keyed
     replay = school.admin.post("/v1/replays", {"all": True}, 202)
     until(lambda: school.admin.get(replay["status_url"])["finished"])
     assert len(keyed.claude.requests_of("picture")) == 1
+
+
+def test_diagrams_are_read_once_the_budget_allows_and_outlast_an_edit_and_a_failure(keyed, school):
+    deck = Presentation(io.BytesIO(deck_of([(drug, [SLIDES[drug]], "") for drug in DRUGS[:2]])))
+    add_diagram(deck.slides[0], "red")
+    school.admin.put("/v1/budget", {"monthly_dollars": 0})
+    document = school.send_file(saved(deck), "heart.pptx")["id"]
+    path = f"/v1/documents/{document}"
+
+    def passages():
+        chunks = school.teacher.get(f"{path}/chunks")["items"]
+        return [(chunk["id"], chunk["slide"], chunk["transcribed_by"]) for chunk in chunks]
+
+    def replace():
+        school.teacher.call("POST", f"{path}/versions", files={"file": ("heart.pptx", saved(deck))})
+        return school.processed(document)
+
+    typed = until(passages)
+    assert [(slide, reader) for _, slide, reader in typed] == [(1, None), (2, None)]
+    (warning,) = school.teacher.get(path)["warnings"]
+    assert warning.startswith("Slide 1: a picture will be read later (the school's budget")
+    assert keyed.claude.requests_of("picture") == []
+
+    school.admin.put("/v1/budget", {"monthly_dollars": 5})
+    first, diagram, second = until(lambda: len(now := passages()) == 3 and now)
+    assert ([first, second], diagram[1:]) == (typed, (1, "claude-sonnet-5-6"))
+    assert school.processed(document)["status"] == "ready"
+    (task,) = school.confirm("Furosemide")
+
+    deck.slides[0].placeholders[1].text += " Its margin of safety is narrow."
+    add_diagram(deck.slides[1], "blue")
+    keyed.claude.fail_next("refusal", kind="picture")
+    replaced = replace()
+    assert (replaced["status"], passages()[1:]) == ("ready", [diagram, second])
+    assert any(text.startswith("Slide 2: the picture was not") for text in replaced["warnings"])
+    assert len(keyed.claude.requests_of("picture")) == 2
+    assert school.teacher.get(f"/v1/review/tasks/{task}")["status"] == "approved"
+
+    with restarted_with(school.installation, "ingest"):
+        school.teacher.call("POST", f"{path}/versions", data={"title": "Heart"})
+        assert school.processed(document)["version"] == replaced["version"] + 1
+        assert diagram in passages()
 
 
 def test_claude_ranks_ilos_once_the_schools_budget_allows_it(keyed, school):

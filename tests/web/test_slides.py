@@ -27,6 +27,16 @@ def test_a_pages_picture_goes_with_its_passage_from_review_to_a_students_feedbac
     assert "quote=Furosemide" in teacher.sees_picture("Page 2")
     expect(page.locator("mark")).to_contain_text("is a loop diuretic")
     teacher.check()
+    words = page.locator(".slide .words span")
+    first = words.get_by_text("loop").bounding_box()
+    last = words.get_by_text("diuretic").bounding_box()
+    picture = page.locator(".slide img").bounding_box()
+    assert (first["y"] - picture["y"]) / picture["height"] == pytest.approx(123 / 792, abs=0.01)
+    page.mouse.move(first["x"] + 1, first["y"] + 4)
+    page.mouse.down()
+    page.mouse.move(last["x"] + last["width"] - 2, last["y"] + 4, steps=4)
+    page.mouse.up()
+    assert page.evaluate("getSelection().toString()").strip() == "loop diuretic"
     teacher.follow("Next page")
     teacher.sees(SLIDES["Atorvastatin"])
     teacher.follow("All pages")
@@ -63,6 +73,8 @@ def test_a_teacher_crops_a_figure_covers_its_labels_and_puts_it_in_a_question(sc
     astray = {"crop": {"right": 0.5}, "covers": [{"left": 0.6}]}
     refusal = school.teacher.post(f"{path}/slides/1/cutouts", astray, 422)
     assert "outside the crop" in refusal["detail"]
+
+    school.teacher.post(f"{path}/slides/1/cutouts", {}, 412, headers={"If-Match": '"another"'})
 
     teacher = visit(school.details("teacher"))
     page = teacher.page

@@ -103,8 +103,8 @@ services:
   graph-writer: {}
   hetionet-importer: {}
   ingest:
-    # Three parsers of up to 2 GB each.
-    resources: {requests: {cpu: 250m, memory: 500Mi}, limits: {memory: 7Gi}}
+    # Three parsers and three renderers of up to 2 GB each. The disk holds the pictures of slides.
+    resources: {requests: {cpu: 250m, memory: 1Gi, ephemeral-storage: 3Gi}, limits: {memory: 13Gi}}
   insights:
     resources: {requests: {memory: 500Mi}, limits: {memory: 4Gi}}
   item-bank: {}

@@ -40,7 +40,7 @@ def show_task(task: Json, staff: Mapping[str, str]) -> None:
     for option in evidence["options"]:
         show(f"  {'*' if option['correct'] else '-'} {option['text']}")
     for excerpt in evidence["excerpts"]:
-        show(f'  "{excerpt["quote"]}" ({Place.model_validate(excerpt).where or "no page"})')
+        show(f'  "{excerpt["quote"]}" ({Place.model_validate(excerpt).cited_in("") or "no page"})')
     for change in evidence.get("source_changes", ()):
         show(f'  Before: "{change["before"]["quote"]}"')
         show(

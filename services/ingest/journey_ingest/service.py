@@ -35,6 +35,7 @@ service = Service(
     jobs=[
         take_submission,
         jobs.parse_document,
+        jobs.read_remaining_pictures,
         replay_document,
         jobs.send_chunks_again,
         jobs.send_released_passages,

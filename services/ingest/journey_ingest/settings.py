@@ -34,9 +34,9 @@ class IngestSettings(Settings, LlmSettings):
     parse_megabytes: int = Field(default=2048, ge=256)
     """How much memory it may take to parse or to render one file."""
     picture_model: str = "claude-sonnet-5-6"
-    """The Claude model that reads slides and pages that are all picture."""
+    """The Claude model that reads diagrams, and slides and pages that are all picture."""
     most_pictures: int = Field(default=100, ge=1)
-    """The most picture slides or pages that Claude reads in a document. The rest get a warning."""
+    """The most pictures that Claude reads in a document. The rest get a warning."""
     libreoffice: str = "soffice"
     """LibreOffice's program, as a name or a path. It draws the slides of PowerPoint files."""
     slide_cache: Path = Path("~/.cache/journey-slides")

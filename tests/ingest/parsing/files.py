@@ -4,6 +4,7 @@ import io
 import zipfile
 
 import pypdfium2 as pdfium
+from PIL import Image
 from pptx import Presentation
 from reportlab.pdfgen.canvas import Canvas
 
@@ -81,6 +82,17 @@ def deck_of(slides):
         slide.shapes.title.text, slide.placeholders[1].text = title, "\n".join(bullets)
         slide.notes_slide.notes_text_frame.text = notes
     return saved(deck)
+
+
+def png_of(colour):
+    file = io.BytesIO()
+    Image.new("RGB", (40, 30), colour).save(file, "PNG")
+    return file
+
+
+def add_diagram(slide, colour):
+    """Too large for a logo."""
+    return slide.shapes.add_picture(png_of(colour), 4_000_000, 3_000_000, 4_000_000)
 
 
 def picture_deck(image, crop_bottom=0.0):

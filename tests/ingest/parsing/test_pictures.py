@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from reportlab.lib.utils import ImageReader
 
 from journey_contracts.documents import DocumentKind
 from journey_files.documents.model import UnreadableDocument
-from journey_ingest.parsing.ocr import ocr_available
+from journey_ingest.parsing.ocr import OcrLine, OcrWord, ocr_available
+from journey_ingest.parsing.picture_text import text_of
 from tests.ingest.parsing.files import Pdf, lines_of, photographed, picture_deck
 
 needs_ocr = pytest.mark.skipif(not ocr_available(), reason="Tesseract is not installed")
@@ -64,3 +67,32 @@ def test_a_picture_slide_is_kept_for_the_model(read, tmp_path):
     deck = picture_deck(photographed(SENTENCE))
     (picture,) = read(deck, "a.pptx", DocumentKind.LECTURE, tmp_path / "pictures").pictures
     assert (picture.slide, picture.heading) == (1, "Filtration")
+
+
+def seen(*rows):
+    """As Tesseract gives them, with each word in its column. A doubtful word ends in "?"."""
+
+    def word(match):
+        confidence = 30 if match[0].endswith("?") else 96
+        return OcrWord(match[0].rstrip("?"), 10 * match.start(), 10 * match.end(), confidence)
+
+    return [
+        OcrLine(list(map(word, re.finditer(r"\S+", row))), 24 * number, 0, 20, 0, False)
+        for number, row in enumerate(rows)
+        if row
+    ]
+
+
+def test_a_diagram_gives_its_labels_and_not_what_its_arrows_look_like():
+    lines = seen(
+        "Vagal              Sinus",
+        "tone ~s==p?        node",
+        "",
+        "T? Heart rate   oo.?   =   Does net? rise",
+    )
+    assert text_of(lines) == ["Vagal tone", "Sinus node", "Heart rate", "Does", "rise"]
+
+
+def test_a_text_keeps_its_doubtful_words_and_numbers_but_no_noise():
+    lines = seen(SENTENCE, "It is not? safe ==s=>? in a few (<5%)? of them.")
+    assert text_of(lines) == [f"{SENTENCE} It is not safe in a few (<5%) of them."]

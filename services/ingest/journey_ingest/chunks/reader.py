@@ -18,18 +18,25 @@ from journey_ingest.documents.schemas import Upload
 from journey_ingest.documents.store import StoredDocument
 from journey_ingest.documents.text_fingerprints import Fingerprint, fingerprint_of
 from journey_ingest.originals import name_of
-from journey_ingest.parsing.model import PARSER_VERSION, ParsedChunk, ParsedDocument, SavedPicture
-from journey_ingest.parsing.subprocess_runner import ParseRequest, parse_in_subprocess
-from journey_ingest.transcription.transcribers import read_by_llm
-from journey_runtime import Hopeless, JobRun, ServiceContext, Work
+from journey_ingest.parsing.model import PARSER_VERSION, ParsedChunk, ParsedDocument
+from journey_ingest.parsing.subprocess_runner import (
+    ParseRequest,
+    parse_in_subprocess,
+    run_in_subprocess,
+)
+from journey_ingest.rendering.model import Diagrams
+from journey_ingest.rendering.requests import SaveDiagrams
+from journey_ingest.transcription.merge import with_earlier_transcripts
+from journey_ingest.transcription.transcribers import Original, read_by_llm
+from journey_runtime import Hopeless, JobRun, ServiceContext, Unavailable, Work
 
 
 class ChunkedFile(NamedTuple):
     chunks: list[Chunk]
     warnings: tuple[str, ...]
     fingerprint: Fingerprint
-    unread: tuple[SavedPicture, ...]
-    """The pictures that Claude should have read and did not."""
+    outage: Unavailable | None
+    """Why some of its pictures have to be read later."""
 
 
 async def parse(
@@ -47,17 +54,42 @@ async def parse(
         return await parse_in_subprocess(request)
 
 
-async def read(run: JobRun[Deps], document: StoredDocument, watched: Subject) -> ChunkedFile:
+async def _save_diagrams(
+    ctx: ServiceContext[Deps], upload: Upload, folder: Path, left_out: frozenset[int], most: int
+) -> Diagrams:
+    async with ctx.deps.originals.open(name_of(ctx.institution, upload.sha256)) as file:
+        request = SaveDiagrams(
+            path=file,
+            folder=folder,
+            seconds=ctx.deps.settings.parse_seconds,
+            megabytes=ctx.deps.settings.parse_megabytes,
+            left_out=left_out,
+            most=most,
+        )
+        return Diagrams.model_validate_json(await run_in_subprocess(request))
+
+
+async def read(run: JobRun[Deps], document: StoredDocument, watched: Subject | None) -> ChunkedFile:
     """Progress is reported on `watched`."""
-    parse_file = partial(parse, run, document)
-    parsed, unread = await run.deps.transcriber.read(run, parse_file, document.subject, watched)
-    chunks = await _with_ids(run, document, parsed.chunks)
-    fingerprint = await asyncio.to_thread(fingerprint_of, parsed.chunks)
-    return ChunkedFile(chunks, parsed.warnings, fingerprint, unread)
+    original = Original(partial(parse, run, document), partial(_save_diagrams, run, document))
+    transcriber = run.deps.transcriber
+    parsed, unread, outage = await transcriber.read(run, original, document.subject, watched)
+    chunks = await _with_ids(run, document, parsed.chunks, unread)
+    fingerprint = await asyncio.to_thread(fingerprint_of, _without_diagrams(parsed.chunks))
+    return ChunkedFile(chunks, parsed.warnings, fingerprint, outage)
+
+
+def _without_diagrams(chunks: Sequence[ParsedChunk]) -> list[ParsedChunk]:
+    """An upload is compared with earlier files before a model has read its diagrams."""
+    typed = {chunk.number for chunk in chunks if not chunk.transcribed_by}
+    return [chunk for chunk in chunks if not (chunk.transcribed_by and chunk.number in typed)]
 
 
 async def _with_ids(
-    run: JobRun[Deps], document: StoredDocument, parsed: Sequence[ParsedChunk]
+    run: JobRun[Deps],
+    document: StoredDocument,
+    parsed: Sequence[ParsedChunk],
+    unread: frozenset[int],
 ) -> list[Chunk]:
     async with run.work() as work:
         last = await _last_read(work, document)
@@ -65,6 +97,14 @@ async def _with_ids(
     if last is not None and last.reading.sha256 == document.sha256:
         known = last.reading
     if known is not None:
+        # What people have confirmed and cited must outlast an outage, or the loss of the key.
+        irreplaceable = [
+            chunk
+            for chunk in known.chunks
+            if chunk.transcribed_by
+            and (chunk.number in unread or not run.deps.transcriber.can_read_again(chunk))
+        ]
+        parsed = with_earlier_transcripts(parsed, irreplaceable)
         return await asyncio.to_thread(ids_for_same_file, document.id, parsed, known.chunks)
     earlier = await _as_read_now(run, document.id, last) if last else ()
     return await asyncio.to_thread(ids_for_new_file, document.id, parsed, earlier)

@@ -9,11 +9,17 @@ from journey_ingest.chunks import store as chunk_store
 from journey_ingest.deps import Deps
 from journey_ingest.documents import store
 from journey_ingest.documents.kinds import kind_of
-from journey_ingest.documents.lifecycle import ParseDocument, put_in_use
+from journey_ingest.documents.lifecycle import (
+    ParseDocument,
+    ReadRemainingPictures,
+    put_in_use,
+    put_rereading_in_use,
+)
 from journey_ingest.documents.store import StoredDocument
 from journey_ingest.releases.passages import publish_released_passages
 from journey_runtime import Job, JobRun, Work
 from journey_runtime.read_models import published_state
+from journey_school.budgets.spending_limit import require_budget
 
 
 class SendChunksAgain(Job):
@@ -40,6 +46,25 @@ async def parse_document(job: ParseDocument, run: JobRun[Deps]) -> None:
             if kind is not current.kind:
                 current = await store.set_kind(work, current, kind)
             await put_in_use(work, current, reading)
+
+
+async def read_remaining_pictures(job: ReadRemainingPictures, run: JobRun[Deps]) -> None:
+    """It waits until the model can be asked again."""
+    async with run.work() as work:
+        document = await store.get_document(work, job.document.id)
+    if document.subject != job.document:
+        return
+    # Or the file would be parsed in vain for the rest of the month.
+    await require_budget(run)
+    reading = await reader.read(run, document, None)
+    if reading.outage:
+        raise reading.outage
+
+    async with run.finish() as work:
+        await store.lock_documents(work)
+        current = await store.get_document(work, document.id)
+        if current.subject == job.document:
+            await put_rereading_in_use(work, current, reading)
 
 
 class SendReleasedPassages(Job):

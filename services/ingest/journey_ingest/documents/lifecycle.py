@@ -36,6 +36,12 @@ class ParseDocument(Job):
         return self.document
 
 
+class ReadRemainingPictures(Job):
+    """It watches nothing, as the document is in use meanwhile, with a warning."""
+
+    document: Subject
+
+
 async def add_or_update(
     work: Work[Deps], document_id: UUID, upload: Upload, is_kind_open: bool = False
 ) -> DocumentChange | None:
@@ -116,7 +122,21 @@ async def put_in_use(work: Work, document: StoredDocument, reading: ChunkedFile)
     )
     await store.save_progress(work, done)
     await answer_senders(work, document.id)
+    if reading.outage:
+        work.queue(ReadRemainingPictures(document=document.subject))
     return counts
+
+
+async def put_rereading_in_use(
+    work: Work, document: StoredDocument, reading: ChunkedFile
+) -> ChunkCounts | None:
+    """As the document's next version. None if its chunks are as they were, so it gets none."""
+    is_in_use = document.chunked_version == document.version
+    if is_in_use and reading.chunks == await chunk_store.chunks_of(work, document.id):
+        await store.mark_chunked(work, document, reading.warnings)
+        return None
+    replayed = await store.save_version(work, document.id, document, DocumentChange.REPLAYED)
+    return await put_in_use(work, replayed, reading)
 
 
 async def answer_senders(work: Work, document_id: UUID) -> None:

@@ -7,15 +7,14 @@ from journey_contracts.common_events import Progress, ProgressReported, Subject
 from journey_contracts.documents import Chunk
 from journey_ingest.chunks import reader
 from journey_ingest.chunks import store as chunk_store
-from journey_ingest.chunks.reader import ChunkedFile
 from journey_ingest.deps import Deps
 from journey_ingest.documents import lifecycle
 from journey_ingest.documents import store as documents
-from journey_ingest.documents.schemas import ChunkCounts, DocumentChange
+from journey_ingest.documents.schemas import ChunkCounts
 from journey_ingest.parser_replays import store
 from journey_ingest.parser_replays.schemas import ReplayOutcome
 from journey_ingest.parser_replays.store import Turn
-from journey_ingest.transcription.transcribers import PictureTranscriber, read_by_llm
+from journey_ingest.transcription.transcribers import PictureTranscriber
 from journey_runtime import Hopeless, Job, JobRun, Work
 from journey_runtime.jobs.stalls import Stall
 
@@ -45,7 +44,9 @@ async def replay_document(job: ReplayDocument, run: JobRun[Deps]) -> None:
     try:
         if not document.withdrawn and document.parsing is not Progress.RUNNING:
             reading = await reader.read(run, document, job.watched)
-            _require_transcripts(earlier, reading, run.deps.transcriber)
+            if reading.outage:
+                raise reading.outage
+            _require_transcriber(earlier, run.deps.transcriber)
     except Hopeless as fault:
         async with run.finish() as work:
             await _end_turn(work, job.turn.id, ReplayOutcome.FAILED, str(fault))
@@ -56,26 +57,16 @@ async def replay_document(job: ReplayDocument, run: JobRun[Deps]) -> None:
         current = await documents.get_document(work, document.id)
         if reading is None or current.version != document.version:
             await _end_turn(work, job.turn.id, ReplayOutcome.SKIPPED, _OVERTAKEN)
-        elif current.chunked_version == current.version and reading.chunks == earlier:
-            await documents.mark_chunked(work, current, reading.warnings)
-            await _end_turn(work, job.turn.id, ReplayOutcome.UNCHANGED)
-        else:
-            change = DocumentChange.REPLAYED
-            replayed = await documents.save_version(work, current.id, current, change)
-            counts = await lifecycle.put_in_use(work, replayed, reading)
+        elif counts := await lifecycle.put_rereading_in_use(work, current, reading):
             await _end_turn(work, job.turn.id, ReplayOutcome.CHANGED, chunks=counts)
+        else:
+            await _end_turn(work, job.turn.id, ReplayOutcome.UNCHANGED)
 
 
-def _require_transcripts(
-    earlier: Sequence[Chunk], reading: ChunkedFile, transcriber: PictureTranscriber
-) -> None:
-    """The file is the same, so a missing key or a failed call must not cost a transcript."""
-    unread = {picture.where for picture in reading.unread}
-    for chunk in filter(read_by_llm, earlier):
+def _require_transcriber(earlier: Sequence[Chunk], transcriber: PictureTranscriber) -> None:
+    for chunk in earlier:
         if not transcriber.can_read_again(chunk):
             raise Hopeless(f"Claude read its {chunk.where}, and there is no key for it now.")
-        if chunk.where in unread:
-            raise Hopeless(f"Claude read its {chunk.where} before, and did not this time.")
 
 
 async def on_turn_reported(progress: ProgressReported, work: Work) -> None:

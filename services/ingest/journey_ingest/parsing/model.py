@@ -27,10 +27,12 @@ class ParsedChunk(Place):
 
 
 class SavedPicture(Place):
-    """A slide or page that is all picture, saved for a model to read."""
+    """A picture that is saved for a model to read."""
 
     file: str
     """Its name in the folder that was given for pictures. Equal pictures share one file."""
+    is_beside_text: bool = False
+    """If not, its slide or page is all picture."""
 
 
 class ParsedDocument(Model):

@@ -6,11 +6,8 @@ import shutil
 import signal
 import subprocess
 from dataclasses import dataclass
-from itertools import groupby
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
-
-from journey_ingest.parsing.prose.hyphens import Dehyphenator
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -20,10 +17,9 @@ OCR_NAME = "tesseract"
 _SECONDS_A_PICTURE = 90.0
 # Kept back from the parser's time cap, for the work that follows recognition.
 _SPARE_SECONDS = 20.0
-_MOST_PIXELS = 16_000_000
-_SMALL_SIDE = 1200  # pixels; below it, enlarging helps
 _SURE_WORD = 75  # Tesseract's confidence, of 100
 _SURE_LINE = 55
+_PUNCTUATION = "()[].,;:!?'\""
 _LINE_CLASSES = {"ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat"}
 
 
@@ -37,6 +33,18 @@ class OcrWord:
     left: float
     right: float
     confidence: float
+
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence >= _SURE_WORD
+
+    @property
+    def is_noise(self) -> bool:
+        """As a dashed arrow is read: "=s===p". A number is never taken for noise."""
+        text = self.text.strip(_PUNCTUATION)
+        if self.is_sure or len(text) <= 2 or any(map(str.isdigit, text)):
+            return False
+        return 2 * sum(map(str.isalpha, text)) < len(text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,27 +73,9 @@ def ocr_available() -> bool:
     return shutil.which(OCR_NAME) is not None
 
 
-def ocr_lines(image: "Image") -> list[str]:
-    """A picture's paragraphs. Empty where none is read with confidence, or none could be read."""
-    picture = image.convert("L")
-    if max(picture.size) < _SMALL_SIDE:
-        picture = picture.resize((2 * picture.width, 2 * picture.height))
-    elif (excess := picture.width * picture.height / _MOST_PIXELS) > 1:
-        picture = picture.reduce(int(excess**0.5) + 1)
-    try:
-        lines = [line for line in recognise(picture) if line.is_sure and sure_letters([line])]
-    except OcrFailed:
-        return []
-    if not is_text(lines):
-        return []
-    dehyphenator = Dehyphenator(line.text for line in lines)
-    paragraphs = groupby(lines, key=lambda line: line.paragraph)
-    return [dehyphenator.join(line.text for line in paragraph) for _, paragraph in paragraphs]
-
-
 def sure_letters(lines: list[OcrLine]) -> int:
     """How much was read beyond doubt. Specks read as one or two letters, so those don't count."""
-    words = (word for line in lines for word in line.words if word.confidence >= _SURE_WORD)
+    words = (word for line in lines for word in line.words if word.is_sure)
     lengths = (sum(map(str.isalnum, word.text)) for word in words)
     return sum(length for length in lengths if length > 2)
 

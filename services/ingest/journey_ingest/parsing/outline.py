@@ -139,14 +139,14 @@ class Outline:
     def picture(self, image: "Image", known: Iterable[str] = ()) -> None:
         """The slide or page is all picture, apart from the `known` text, such as a title."""
         from journey_files.documents.pictures import on_white
-        from journey_ingest.parsing import pictures
+        from journey_ingest.parsing import picture_text, pictures
 
         if self._pictures_to is not None:
             file = pictures.save(image, self._pictures_to)
             self.pictures.append(SavedPicture(**dict(self._place()), file=file))
             return
         known = {tidy(text).casefold() for text in known}
-        seen = ocr.ocr_lines(on_white(image)) if ocr.ocr_available() else []
+        seen = picture_text.read_picture(on_white(image)) if ocr.ocr_available() else []
         lines = [line for line in seen if tidy(line).casefold() not in known]
         before = self.transcribed_by
         self.transcribed_by = ocr.OCR_NAME

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from journey_contracts.documents import Place
 
 UNREAD_PICTURE = "only pictures, which are not read."
+UNOPENED_PICTURE = "a picture is linked, damaged or in a form such as EMF, and is not read."
 READ_PICTURE = "read from a picture, so the text may hold mistakes."
 _MOST_NUMBERS_NAMED = 20
 

@@ -8,6 +8,7 @@ from journey_contracts.released_passages import PassagesReleased, ReleasedPassag
 from journey_ingest.chunks import store as chunk_store
 from journey_ingest.documents.store import StoredDocument
 from journey_ingest.parsing.model import NOTES_LABEL
+from journey_ingest.transcription.transcribers import read_by_llm
 from journey_runtime import Work
 from journey_runtime.read_models import publish_changed_batches
 
@@ -15,7 +16,15 @@ from journey_runtime.read_models import publish_changed_batches
 def without_speaker_notes(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
     """Long notes run on into the slide's further chunks, which have no label of their own."""
     slides_in_notes: set[int] = set()
+    follows_label = False
     for chunk in chunks:
+        if read_by_llm(chunk):
+            yield chunk
+            continue
+        # A textbook's passage spans slides, so the label before it may have been its own slide's.
+        if follows_label and chunk.local_start is not None and chunk.slide is not None:
+            slides_in_notes.add(chunk.slide)
+        follows_label = NOTES_LABEL in chunk.text
         if chunk.slide in slides_in_notes:
             continue
         text, label, _ = chunk.text.partition(NOTES_LABEL)

@@ -16,20 +16,24 @@ _COVER = "#e4e4e4"
 _INK = "#1b232e"
 
 
-def part_of_page(path: Path, number: int, crop: Box) -> Image.Image:
+def part_of_page(page: pdfium.PdfPage, crop: Box) -> Image.Image:
     """Drawn afresh, so that a small figure is sharp."""
+    width, height = page.get_size()
+    longest = max(width * (crop.right - crop.left), height * (crop.bottom - crop.top))
+    margins = (
+        crop.left * width,
+        (1 - crop.bottom) * height,
+        (1 - crop.right) * width,
+        crop.top * height,
+    )
+    bitmap = page.render(scale=min(_SHARPEST, LONGEST_SIDE / longest), crop=margins)
+    image: Image.Image = bitmap.to_pil().convert("RGB")
+    return image
+
+
+def part_of_pdf(path: Path, number: int, crop: Box) -> Image.Image:
     with pdfium.PdfDocument(path) as document, closing(document[number - 1]) as page:
-        width, height = page.get_size()
-        longest = max(width * (crop.right - crop.left), height * (crop.bottom - crop.top))
-        margins = (
-            crop.left * width,
-            (1 - crop.bottom) * height,
-            (1 - crop.right) * width,
-            crop.top * height,
-        )
-        bitmap = page.render(scale=min(_SHARPEST, LONGEST_SIDE / longest), crop=margins)
-        image: Image.Image = bitmap.to_pil().convert("RGB")
-        return image
+        return part_of_page(page, crop)
 
 
 def part_of_picture(path: Path, crop: Box) -> Image.Image:

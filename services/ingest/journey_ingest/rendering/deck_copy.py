@@ -11,7 +11,9 @@ from pathlib import Path
 
 from lxml import etree
 
-from journey_files.documents.office.markup import Element, M, P, attribute, is_true, parse_xml
+from journey_files.documents.model import text_of
+from journey_files.documents.office.equations import read_equation
+from journey_files.documents.office.markup import A, Element, M, P, attribute, is_true, parse_xml
 from journey_files.documents.office.package import OfficePackage
 
 _MARKUP_KINDS = (
@@ -84,7 +86,11 @@ def _drawable(package: OfficePackage, name: str, kind: str) -> bytes | None:
     for choice in list(root.iter(_COMPATIBILITY + "AlternateContent")):
         # LibreOffice drops or stretches equations. PowerPoint saves a picture of each.
         if choice.find(f".//{M}oMath") is not None:
-            _replace(choice, choice.findall(f"{_COMPATIBILITY}Fallback/*"))
+            has_picture = choice.find(f"{_COMPATIBILITY}Fallback//{A}blip") is not None
+            shown = "Fallback" if has_picture else "Choice[1]"
+            _replace(choice, choice.findall(f"{_COMPATIBILITY}{shown}/*"))
+    for equations in root.findall(f".//{A}p/{{*}}m"):
+        _replace(equations, [_as_plain_run(equations)])
     for frame in list(root.iter(P + "graphicFrame")):
         if (preview := frame.find(f".//{P}oleObj/{P}pic")) is not None:
             _replace(frame, [] if _is_hidden(frame) else [preview])
@@ -92,6 +98,13 @@ def _drawable(package: OfficePackage, name: str, kind: str) -> bytes | None:
         if _is_hidden(shape):
             _replace(shape, [])
     return etree.tostring(root, xml_declaration=True, encoding="UTF-8")
+
+
+def _as_plain_run(equations: Element) -> Element:
+    run = etree.Element(A + "r")
+    texts = (text_of(read_equation(equation)) for equation in equations.iter(M + "oMath"))
+    etree.SubElement(run, A + "t").text = " ".join(texts)
+    return run
 
 
 def _is_hidden(shape: Element) -> bool:

@@ -6,12 +6,11 @@ from pathlib import Path
 from more_itertools import flatten
 from PIL import Image, ImageDraw, ImageFont
 
-from journey_files.documents.office.markup import A, Element, P, R, attribute, name_of, whole_number
+from journey_files.documents.office.markup import A, Element, P
 from journey_files.documents.office.package import OfficePackage, open_package
-from journey_files.documents.office.picture_frames import picture_frame_of
-from journey_files.documents.pictures import as_shown, open_picture
 from journey_ingest.parsing.office.reader import DAMAGED, is_deck
 from journey_ingest.parsing.office.slide_frames import INCH, Frame, Span, frame_of
+from journey_ingest.parsing.office.slide_pictures import COVER_COLOUR, is_cover, picture_in
 from journey_ingest.parsing.office.slides import (
     deck_in,
     is_hidden_slide,
@@ -25,8 +24,6 @@ from journey_ingest.rendering.picture_files import save_slide
 _SIDE = LONGEST_SIDES[SlideSize.FULL]
 _CAPTION = "Only the slide's own pictures: LibreOffice is not installed, or could not draw it."
 _CAPTION_HEIGHT = 64
-_GREY = "#eeeeee"
-_OPAQUE = 90_000  # thousandths of a percent
 
 # With no picture, it is a shape that covers what lies under it.
 Layer = tuple[Image.Image | None, Frame]
@@ -62,26 +59,15 @@ def _pictures_on(package: OfficePackage, slide: str, whole: Frame) -> Iterator[L
 
     def pictures(fills: Iterable[Element], frame: Frame) -> Iterator[Layer]:
         for fill in fills:
-            link = relations.get(attribute(fill, A + "blip", R + "embed") or "")
-            uncropped = open_picture(package.picture(link.target)) if link else None
-            if uncropped and (image := as_shown(uncropped, picture_frame_of(fill))):
+            if image := picture_in(package, relations, fill):
                 yield image, frame
 
     yield from pictures(root.findall(f"{P}cSld/{P}bg//{A}blipFill"), whole)
     for shape in flatten(map(shown_shapes, root.findall(f"{P}cSld/{P}spTree/*"))):
         if frame := frame_of(shape, templates):
             yield from pictures(shape.iter(P + "blipFill"), frame)
-            if name_of(shape) == "sp" and _is_opaque(shape):
+            if is_cover(shape):
                 yield None, frame
-
-
-def _is_opaque(shape: Element) -> bool:
-    """It may have been put over an answer, or over a patient's face or name."""
-    fill = next((part for part in shape.findall(f"{P}spPr/*") if "Fill" in name_of(part)), None)
-    if fill is None:
-        return attribute(shape, f"{P}style/{A}fillRef", "idx") not in (None, "0")
-    opacities = (whole_number(alpha.get("val")) for alpha in fill.iter(A + "alpha"))
-    return name_of(fill) != "noFill" and min(opacities, default=_OPAQUE) >= _OPAQUE
 
 
 def _laid_out(layers: Iterable[Layer], whole: Frame) -> Image.Image | None:
@@ -100,13 +86,13 @@ def _laid_out(layers: Iterable[Layer], whole: Frame) -> Image.Image | None:
             sized = image.convert("RGBA").resize(size)
             slide.paste(sized, corner, sized)
         elif slide:
-            slide.paste(Image.new("RGB", size, _GREY), corner)
+            slide.paste(Image.new("RGB", size, COVER_COLOUR), corner)
     return slide and _captioned(slide)
 
 
 def _captioned(slide: Image.Image) -> Image.Image:
     """So that no one takes it for the slide, wherever it is shown."""
-    image = Image.new("RGB", (slide.width, slide.height + _CAPTION_HEIGHT), _GREY)
+    image = Image.new("RGB", (slide.width, slide.height + _CAPTION_HEIGHT), COVER_COLOUR)
     image.paste(slide)
     middle = slide.width / 2, slide.height + _CAPTION_HEIGHT / 2
     font = ImageFont.load_default(max(1, slide.width / 42))

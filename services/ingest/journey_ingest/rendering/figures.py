@@ -1,10 +1,13 @@
 """Finds the figures on a PDF's pages, and the caption of each."""
 
 import math
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -16,7 +19,6 @@ from journey_ingest.rendering.quotes import quoted_words
 # These are shares of the page's area, or of its side.
 _SMALLEST = 0.015
 _LARGEST = 0.95
-_LARGEST_LOGO = 0.1
 _THINNEST = 0.05
 _TOUCHING = 0.002
 _FARTHEST_CAPTION = 0.25
@@ -24,35 +26,65 @@ _FEWEST_REPEATS = 3
 _MOST_PARTS = 300
 
 
+class _Graphic(NamedTuple):
+    box: Box
+    content: int
+    """A hash, by which a background is told from other pictures in the same place."""
+
+
 def find_figures(path: Path, captions: Mapping[int, Sequence[str]]) -> Iterator[PlacedFigure]:
     """`captions` has each page's lines that read like a caption."""
     with pdfium.PdfDocument(path) as document:
-        pages: dict[int, list[Box]] = {}
-        for number in range(1, len(document) + 1):
-            with suppress(pdfium.PdfiumError), closing(document[number - 1]) as page:
-                pages[number] = _graphics_on(page)
-        repeats = Counter(box for boxes in pages.values() for box in set(boxes))
-        logos = {
-            box
-            for box, count in repeats.items()
-            if count >= max(_FEWEST_REPEATS, len(pages) / 3) and box.area < _LARGEST_LOGO
-        }
-        for number, boxes in pages.items():
-            joined = _joined(box for box in boxes if box not in logos)
-            figures = [box for box in joined if _is_large(box)]
+        for number, boxes in figure_boxes(document).items():
             placed: dict[str, Box] = {}
-            if figures and number in captions:
+            if number in captions:
                 with closing(document[number - 1]) as page:
                     placed = dict(_placed(captions[number], list(placed_words(page))))
-            for box in sorted(figures, key=lambda box: (box.top, box.left)):
+            for box in boxes:
                 yield PlacedFigure(number, box, _caption_of(box, placed))
 
 
-def _graphics_on(page: pdfium.PdfPage) -> list[Box]:
+def figure_boxes(document: pdfium.PdfDocument) -> dict[int, list[Box]]:
+    """For each page that has figures, from the top. Logos and backgrounds are left out."""
+    pages: dict[int, list[_Graphic]] = {}
+    for number in range(1, len(document) + 1):
+        with suppress(pdfium.PdfiumError), closing(document[number - 1]) as page:
+            pages[number] = list(islice(_graphics_on(page), _MOST_PARTS))
+    repeats = Counter(graphic for graphics in pages.values() for graphic in set(graphics))
+    figures = {}
+    for number, graphics in pages.items():
+        own = (part.box for part in graphics if not is_decoration(repeats[part], len(pages)))
+        if boxes := list(filter(_is_large, _joined(own))):
+            figures[number] = sorted(boxes, key=lambda box: (box.top, box.left))
+    return figures
+
+
+def is_decoration(repeats: int, pages: int) -> bool:
+    """Of a picture that is on so many of a document's slides or pages."""
+    return repeats >= max(_FEWEST_REPEATS, pages / 3)
+
+
+def _graphics_on(page: pdfium.PdfPage) -> Iterator[_Graphic]:
     """Pictures, and drawings that were put in whole. One that fills the page is its background."""
-    kinds = [raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM]
-    boxes = (box_on(page, *part.get_bounds()) for part in page.get_objects(kinds, max_depth=1))
-    return [box for box in boxes if 0 < box.area < _LARGEST][:_MOST_PARTS]
+    for part in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM], max_depth=1):
+        box = box_on(page, *part.get_bounds())
+        if 0 < box.area < _LARGEST:
+            yield _Graphic(box, _content_of(page, part))
+
+
+def _content_of(page: pdfium.PdfPage, part: pdfium.PdfObject) -> int:
+    """Text does not count, as a footer may hold the page's number."""
+    is_picture = isinstance(part, pdfium.PdfImage)
+    inner = [part] if is_picture else islice(page.get_objects(form=part), _MOST_PARTS)
+    return hash(
+        tuple(
+            zlib.crc32(piece.get_data())
+            if isinstance(piece, pdfium.PdfImage)
+            else piece.get_bounds()
+            for piece in inner
+            if piece.type != raw.FPDF_PAGEOBJ_TEXT
+        )
+    )
 
 
 def _is_large(box: Box) -> bool:

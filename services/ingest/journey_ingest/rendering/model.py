@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from journey_contracts.base import Model
 
 # Raise it whenever some slide would be drawn differently, so that the cache is not used for it.
-RENDERER_VERSION = 2
+RENDERER_VERSION = 3
 CONTENTS_FILE = "contents.json"
 FIGURES_FILE = "figures.json"
 PDF_FILE = "slides.pdf"
@@ -51,10 +51,16 @@ class Box(NamedTuple):
     def area(self) -> float:
         return (self.right - self.left) * (self.bottom - self.top)
 
+    def holds(self, other: "Box") -> bool:
+        is_between_sides = self.left <= other.left and other.right <= self.right
+        return is_between_sides and self.top <= other.top and other.bottom <= self.bottom
+
 
 class PlacedWord(NamedTuple):
     text: str
     box: Box
+    after: str = " "
+    """The punctuation and space between it and the next word."""
 
 
 class PlacedFigure(NamedTuple):
@@ -62,3 +68,16 @@ class PlacedFigure(NamedTuple):
     """Of its page."""
     box: Box
     caption: str
+
+
+class Diagram(NamedTuple):
+    number: int
+    """Of its slide or page."""
+    file: str
+
+
+class Diagrams(Model):
+    saved: tuple[Diagram, ...]
+    unreadable: frozenset[int]
+    """The slides that have a picture which can't be opened."""
+    past_the_cap: frozenset[int]

@@ -1,5 +1,7 @@
 """The pages of a PDF as pictures, with the place of each word."""
 
+import re
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -11,6 +13,8 @@ from journey_ingest.rendering.model import LONGEST_SIDES, Box, Drawing, PlacedWo
 from journey_ingest.rendering.picture_files import save_slide
 
 _MOST_CHARACTERS = 30_000
+_WORD = re.compile(r"([^\W_]+)([\W_]*)")
+_SPACE = re.compile(r"\s+")
 # PDFium converts places to whole numbers.
 _GRID = 10_000
 
@@ -44,21 +48,14 @@ def box_on(page: pdfium.PdfPage, left: float, bottom: float, right: float, top: 
 
 
 def placed_words(page: pdfium.PdfPage) -> Iterator[PlacedWord]:
-    with closing(page.get_textpage()) as text_page:
-        for text, indexes in _words(text_page):
-            boxes = (text_page.get_charbox(index, loose=True) for index in indexes)
-            lefts, bottoms, rights, tops = zip(*boxes, strict=True)
-            yield PlacedWord(text, box_on(page, min(lefts), min(bottoms), max(rights), max(tops)))
-
-
-def _words(text_page: pdfium.PdfTextPage) -> Iterator[tuple[str, range]]:
     """Runs of letters and digits. A word that is split at the end of a line is two."""
-    count = min(text_page.count_chars(), _MOST_CHARACTERS)
-    word = ""
-    for index in range(count + 1):
-        code = raw.FPDFText_GetUnicode(text_page, index) if index < count else 0
-        if code <= 0x10FFFF and chr(code).isalnum():
-            word += chr(code)
-        elif word:
-            yield word, range(index - len(word), index)
-            word = ""
+    with closing(page.get_textpage()) as text_page:
+        count = min(text_page.count_chars(), _MOST_CHARACTERS)
+        codes = (raw.FPDFText_GetUnicode(text_page, index) for index in range(count))
+        text = "".join(chr(code) if code <= sys.maxunicode else " " for code in codes)
+        for word in _WORD.finditer(text):
+            boxes = (text_page.get_charbox(index, loose=True) for index in range(*word.span(1)))
+            lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+            box = box_on(page, min(lefts), min(bottoms), max(rights), max(tops))
+            after = "".join(filter(str.isprintable, _SPACE.sub(" ", word[2])))
+            yield PlacedWord(word[1], box, after)

@@ -68,6 +68,16 @@ class FindFigures(RenderRequest):
         (self.folder / FIGURES_FILE).write_bytes(to_json(figures))
 
 
+class SaveDiagrams(RenderRequest):
+    left_out: frozenset[int]
+    most: int
+
+    def run(self) -> str:
+        from journey_ingest.rendering.diagrams import save_diagrams
+
+        return save_diagrams(self.path, self.folder, self.left_out, self.most).model_dump_json()
+
+
 class CutOut(RenderRequest):
     number: int | None
     """The page of a PDF. None if the file is a slide's picture."""
@@ -83,6 +93,6 @@ class CutOut(RenderRequest):
         if self.number is None:
             image = cutouts.part_of_picture(self.path, self.crop)
         else:
-            image = cutouts.part_of_page(self.path, self.number, self.crop)
+            image = cutouts.part_of_pdf(self.path, self.number, self.crop)
         cutouts.paint_covers(image, self.crop, self.covers, self.numbered)
         return pictures.save(image, self.folder)

@@ -22,12 +22,8 @@ from journey_runtime.http import RequestContext
 
 class CitedSlide(NamedTuple):
     version: ReadVersion
-    number: int | None
-    """None for a format that has no slides or pages."""
-
-
-def slide_number(chunk: Chunk) -> int | None:
-    return chunk.slide or chunk.page
+    number: int
+    """0 for a format that has no slides or pages."""
 
 
 async def chunks_in(work: Work, document: UUID, version: ReadVersion) -> Sequence[Chunk]:
@@ -76,4 +72,4 @@ async def _in_use(
 
 def _slide_of(version: ReadVersion, chunks: Sequence[Chunk], cited: UUID) -> CitedSlide:
     passage = found(next((chunk for chunk in chunks if chunk.id == cited), None), "passage")
-    return CitedSlide(version, slide_number(passage))
+    return CitedSlide(version, passage.number)

@@ -1,6 +1,7 @@
 import asyncio
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 from uuid import UUID
 
@@ -12,9 +13,9 @@ from journey_contracts.documents import Chunk
 from journey_contracts.roles import Role
 from journey_ingest.deps import Deps
 from journey_ingest.documents.routes import visible_document
-from journey_ingest.rendering.model import Contents, SlideSize
+from journey_ingest.rendering.model import Contents, Drawing, SlideSize
 from journey_ingest.slides import store
-from journey_ingest.slides.citations import chunks_in, cited_slide, slide_number
+from journey_ingest.slides.citations import chunks_in, cited_slide
 from journey_ingest.slides.marks import with_marks
 from journey_ingest.slides.renderer import StoredFile
 from journey_ingest.slides.schemas import (
@@ -24,10 +25,20 @@ from journey_ingest.slides.schemas import (
     SlideArea,
     SlideFigure,
     SlideWithPassages,
+    SlideWord,
 )
 from journey_ingest.slides.store import ReadVersion
 from journey_runtime import Problem, Work, found, not_found
-from journey_runtime.http import MEMBER, STAFF, Context, RequestContext, Routes, etag_of, file_reply
+from journey_runtime.http import (
+    MEMBER,
+    STAFF,
+    ConditionalContext,
+    Context,
+    RequestContext,
+    Routes,
+    etag_of,
+    file_reply,
+)
 from journey_runtime.http.routes import SANDBOXED_IMAGE_HEADERS
 
 routes = Routes("documents")
@@ -74,7 +85,7 @@ async def list_slides(
             read = await _visible_version(work, ctx, document, version)
         if read is None:
             return DocumentSlides()
-        chunks = map_reduce(await chunks_in(work, document, read), slide_number)
+        chunks = _by_slide(await chunks_in(work, document, read))
     file = StoredFile(ctx.institution, read.sha256)
     contents = await ctx.deps.renderer.contents(file)
     return DocumentSlides(
@@ -97,7 +108,7 @@ async def get_slide(
         read = found(await _visible_version(work, ctx, document, version), "slide")
         chunks = await chunks_in(work, document, read)
     contents = await _contents_with(ctx, read, number)
-    passages = tuple(chunk for chunk in chunks if slide_number(chunk) == number)
+    passages = tuple(chunk for chunk in chunks if chunk.number == number)
     slide = _slide(document, read, contents, number, passages)
     return SlideWithPassages(**dict(slide), passages=passages)
 
@@ -120,6 +131,22 @@ async def get_slide_picture(
     return await _picture(ctx, read, number, size, quote, _UNCHANGING if version else _REVALIDATED)
 
 
+@routes.get("/v1/documents/{document}/slides/{number}/words", STAFF)
+async def list_slide_words(
+    document: UUID, number: int, ctx: Context[Deps], version: Version = None
+) -> list[SlideWord]:
+    """Where its typed words are on its picture. Without LibreOffice, a deck's slide has none."""
+    async with ctx.work() as work:
+        read = found(await _visible_version(work, ctx, document, version), "slide")
+    await _contents_with(ctx, read, number)
+    words = await ctx.deps.renderer.words(StoredFile(ctx.institution, read.sha256), number)
+    return [
+        SlideWord(text=word.text, after=word.after, box=SlideArea(**word.box._asdict()))
+        for word in words
+        if word.box.area > 0
+    ]
+
+
 @routes.get(
     "/v1/documents/{document}/chunks/{chunk}/picture", MEMBER, json=False, openapi=_PICTURE_REPLY
 )
@@ -137,7 +164,7 @@ async def get_passage_picture(
     """
     async with ctx.work() as work:
         read, number = await cited_slide(work, ctx, document, chunk)
-    if number is None:
+    if not number:
         return Response(status_code=204)
     contents = await _contents_with(ctx, read, number)
     if ctx.caller.role is not Role.STUDENT:
@@ -156,7 +183,7 @@ async def list_figures(
     async with ctx.work() as work:
         if (read := await _visible_version(work, ctx, document, version)) is None:
             return []
-        chunks = map_reduce(await chunks_in(work, document, read), slide_number)
+        chunks = _by_slide(await chunks_in(work, document, read))
     file = StoredFile(ctx.institution, read.sha256)
     contents = await ctx.deps.renderer.contents(file)
     if contents.unit is None:
@@ -184,11 +211,16 @@ async def list_figures(
     openapi=file_reply("image/png", "image/jpeg"),
 )
 async def cut_out_figure(
-    document: UUID, number: int, body: CutoutRequest, ctx: Context[Deps], version: Version = None
+    document: UUID,
+    number: int,
+    body: CutoutRequest,
+    ctx: ConditionalContext[Deps],
+    version: Version = None,
 ) -> Response:
     """A part of a slide as a new picture, which holds nothing of what is covered.
 
-    It is not stored. To use it in a question, add it to the course's images.
+    It is not stored. To use it in a question, add it to the course's images. `If-Match` may give
+    the `ETag` of the full picture on which the covers were placed.
     """
     async with ctx.work() as work:
         read = found(await _visible_version(work, ctx, document, version), "slide")
@@ -196,6 +228,8 @@ async def cut_out_figure(
         detail = "This slide is hidden, so students may not see it. Unhide it, and upload it again."
         raise Problem(409, "hidden-slide", detail)
     file = StoredFile(ctx.institution, read.sha256)
+    # A slide that has been drawn another way since may not have its labels under the covers.
+    ctx.require_unchanged(_etag(await ctx.deps.renderer.picture(file, number, SlideSize.FULL)))
     covers = [cover.as_box() for cover in body.covers]
     cutout = await ctx.deps.renderer.cut_out(
         file, number, body.crop.as_box(), covers, body.numbered
@@ -236,8 +270,16 @@ def _slide(
     )
 
 
+def _by_slide(chunks: Sequence[Chunk]) -> dict[int, list[Chunk]]:
+    return map_reduce(chunks, lambda chunk: chunk.number)
+
+
 def _title_of(chunks: Sequence[Chunk]) -> str:
     return chunks[0].heading.rpartition(" > ")[2] if chunks else ""
+
+
+def _etag(picture: Path, quotes: Sequence[str] | None = None) -> str:
+    return etag_of(picture.name, quotes)
 
 
 async def _picture(
@@ -250,7 +292,10 @@ async def _picture(
 ) -> Response:
     file = StoredFile(ctx.institution, read.sha256)
     cached = await ctx.deps.renderer.picture(file, number, size)
-    etag = f'"{etag_of(cached.name, quotes)}"'
+    etag = f'"{_etag(cached, quotes)}"'
+    if caching == _UNCHANGING and Drawing.PICTURES_ONLY in cached.name:
+        # The whole slide may take its place at any time.
+        caching = _REVALIDATED
     headers = SANDBOXED_IMAGE_HEADERS | {"Cache-Control": caching, "ETag": etag}
     if etag in ctx.request.headers.get("if-none-match", ""):
         return Response(status_code=304, headers=headers)

@@ -60,6 +60,13 @@ class SlideArea(Model):
         return Box(self.left, self.top, self.right, self.bottom)
 
 
+class SlideWord(Model):
+    text: str
+    after: str
+    """The punctuation and space between it and the next word."""
+    box: SlideArea
+
+
 class SlideFigure(Model):
     number: int
     """Of its slide or page."""

@@ -1,1 +1,1 @@
-"""Reading the slides and pages that are all picture, by a language model or by OCR."""
+"""Reading a document's pictures, by a language model or by OCR."""

@@ -1,9 +1,9 @@
 """What a model read in a document's pictures joins the rest of its text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from journey_contracts.documents import DocumentKind, Place
+from journey_contracts.documents import Chunk, DocumentKind, Place
 from journey_files.documents.model import UnreadableDocument
 from journey_files.text.characters import tidy
 from journey_ingest.parsing.chunking.lectures import chunk_lecture
@@ -13,36 +13,39 @@ from journey_ingest.parsing.outline import OutlineLine, Section
 from journey_ingest.parsing.prose.lists import without_bullet
 from journey_ingest.parsing.warnings import READ_PICTURE, UNREAD_PICTURE, Warnings
 
+_READ_DIAGRAM = "a picture beside the text was read by a model, which may make mistakes."
+
 
 def with_transcripts(
     parsed: ParsedDocument,
-    transcripts: Mapping[str, Sequence[str]],
+    transcripts: Mapping[SavedPicture, Sequence[str]],
     by: str,
-    faults: Mapping[str, str],
+    faults: Iterable[tuple[Place, str]],
 ) -> ParsedDocument:
-    """By a picture's file, `transcripts` has its lines and `faults` why it was not read."""
+    """`transcripts` has the lines of each picture read, and `faults` why others weren't."""
     remarks = Warnings()
-    read = [picture for picture in parsed.pictures if picture.file not in faults]
-    for picture in parsed.pictures:
-        if picture.file in faults:
-            remarks.add_at(picture, faults[picture.file])
-    if not parsed.chunks and not read:
+    for place, fault in faults:
+        remarks.add_at(place, fault)
+    if not parsed.chunks and not transcripts:
         raise UnreadableDocument(
             f"The file has only pictures, and none was read. {remarks.messages()[-1]}"
         )
-    sections = []
-    for picture in read:
-        section = _section(picture, transcripts.get(picture.file, ()), by)
-        remarks.add_at(picture, READ_PICTURE if section.lines else UNREAD_PICTURE)
+    alone: list[Section] = []
+    beside: list[Section] = []
+    for picture, transcript in transcripts.items():
+        section = _section(picture, transcript, by)
         if section.lines:
-            sections.append(section)
+            (beside if picture.is_beside_text else alone).append(section)
+            remarks.add_at(picture, _READ_DIAGRAM if picture.is_beside_text else READ_PICTURE)
+        elif not picture.is_beside_text:
+            remarks.add_at(picture, UNREAD_PICTURE)
     if parsed.kind is DocumentKind.TEXTBOOK:
-        chunks = list(_with_passages(parsed.chunks, sections))
+        chunks = list(_with_passages(parsed.chunks, [*alone, *beside]))
     else:
         # A title is a chunk only while nothing stands under it.
-        titles = {(_number(section.place), section.place.heading) for section in sections}
-        others = [chunk for chunk in parsed.chunks if (_number(chunk), chunk.text) not in titles]
-        chunks = sorted([*chunk_lecture(sections), *others], key=_number)
+        titles = {(section.place.number, section.place.heading) for section in alone}
+        typed = [chunk for chunk in parsed.chunks if (chunk.number, chunk.text) not in titles]
+        chunks = _by_page([*chunk_lecture(alone), *typed, *chunk_lecture(beside)])
     if not chunks:
         raise UnreadableDocument(
             "The file has only pictures, and no text could be read in them. "
@@ -50,6 +53,22 @@ def with_transcripts(
         )
     warnings = (*parsed.warnings, *remarks.messages())
     return parsed.model_copy(update={"chunks": tuple(chunks), "warnings": warnings, "pictures": ()})
+
+
+def with_earlier_transcripts(
+    chunks: Sequence[ParsedChunk], earlier: Sequence[Chunk]
+) -> Sequence[ParsedChunk]:
+    """`earlier` were read from the same file, in pictures that can't be read as well now."""
+    if not earlier:
+        return chunks
+    numbers = {chunk.number for chunk in earlier}
+    others = [chunk for chunk in chunks if not (chunk.transcribed_by and chunk.number in numbers)]
+    kept = (ParsedChunk(**dict(chunk)) for chunk in earlier)
+    return _by_page([*others, *kept])
+
+
+def _by_page(chunks: Iterable[ParsedChunk]) -> list[ParsedChunk]:
+    return sorted(chunks, key=lambda chunk: chunk.number)
 
 
 def _section(picture: SavedPicture, transcript: Sequence[str], by: str) -> Section:
@@ -63,7 +82,7 @@ def _with_passages(
 ) -> Iterator[ParsedChunk]:
     """Neighbouring pictures are cut together, and the passages after them move on."""
     parts: list[ParsedChunk | Section] = [*written, *sections]
-    parts.sort(key=lambda part: _number(part.place if isinstance(part, Section) else part))
+    parts.sort(key=lambda part: (part.place if isinstance(part, Section) else part).number)
     position = moved = 0
     for are_pictures, group in groupby(parts, key=lambda part: isinstance(part, Section)):
         run = list(group)
@@ -73,7 +92,3 @@ def _with_passages(
             yield passage.model_copy(update={"local_start": start})
             position = start + passage.tokens
             moved += passage.tokens if are_pictures else 0
-
-
-def _number(place: Place) -> int:
-    return place.slide or place.page or 0

@@ -18,7 +18,7 @@ from journey_ingest.parsing.office.slide_frames import Span, frame_of
 from journey_ingest.parsing.office.slide_order import Box, in_reading_order
 from journey_ingest.parsing.outline import Outline
 from journey_ingest.parsing.prose.lists import cell_text
-from journey_ingest.parsing.warnings import UNREAD_PICTURE
+from journey_ingest.parsing.warnings import UNOPENED_PICTURE, UNREAD_PICTURE
 
 _HEADERS_AND_FOOTERS = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 _TITLE_DEPTH = 0.2
@@ -67,7 +67,7 @@ def read_slides(package: OfficePackage, outline: Outline) -> None:
         outline.progress(number - 1, len(deck.slides))
         outline.turn_to_slide(number)
         slide = _Slide(package, part, templates(layout_of(package, part)), outline)
-        slide.read(deck.width, deck.height)
+        slide.read(deck)
 
 
 class _Slide:
@@ -80,28 +80,26 @@ class _Slide:
         self._relations = package.relations(part)
         self._outline = outline
 
-    def read(self, width: int, height: int) -> None:
+    def read(self, deck: Deck) -> None:
         root = self._package.required(self._part)
         if is_hidden_slide(root):
             self._outline.warn_here("hidden, and left out.")
             return
-        shapes: list[Element] = []
         for outer in root.findall(f"{P}cSld/{P}spTree/*"):
-            if not _is_off_slide(outer, width, height):
-                shapes += shown_shapes(outer)
-            elif any(text.text for text in outer.iter(A + "t")):
+            if _is_off_slide(outer, deck) and any(text.text for text in outer.iter(A + "t")):
                 self._outline.warn_here("text that lies off the slide is left out.")
-        title = _title(shapes, height)
+        shapes = shapes_on(root, deck)
+        title = _title(shapes, deck.height)
         if title is not None:
             self._outline.heading(1, " ".join(_lines(title)))
         has_text = self._read_text([shape for shape in shapes if shape is not title])
         pictures = [shape for shape in shapes if name_of(shape) == "pic"]
-        large = [picture for picture in pictures if not 0 < _area(picture) <= width * height / 10]
+        large = [picture for picture in pictures if is_large(picture, deck)]
         backdrop = root.findall(f"{P}cSld/{P}bg//{A}blipFill") if title is None else []
         if not has_text and (pictures or backdrop):
             fills = [fill for picture in large for fill in picture.findall(P + "blipFill")]
-            self._read_pictures(fills or backdrop, [] if title is None else _lines(title))
-        elif large:
+            self._read_pictures(fills or backdrop, shapes, [] if title is None else _lines(title))
+        elif large and not self._outline.keeps_pictures:
             self._outline.warn_here("pictures are not read.")
         if notes := self._notes():
             if title is not None and not has_text:
@@ -109,25 +107,22 @@ class _Slide:
             for line in [NOTES_LABEL, *notes]:
                 self._outline.paragraph(line)
 
-    def _read_pictures(self, fills: list[Element], title: list[str]) -> None:
+    def _read_pictures(self, fills: list[Element], shapes: list[Element], title: list[str]) -> None:
         if not fills or not self._outline.reads_pictures:
             self._outline.warn_here(UNREAD_PICTURE)
             return
-        from journey_files.documents.office.picture_frames import picture_frame_of
-        from journey_files.documents.pictures import as_shown, open_picture
+        from journey_ingest.parsing.office.slide_pictures import paint_covers, picture_in
 
         if len(fills) > _MOST_PICTURES:
             self._outline.warn_here(f"only the first {_MOST_PICTURES} pictures are read.")
         for fill in fills[:_MOST_PICTURES]:
-            link = self._relations.get(attribute(fill, A + "blip", R + "embed") or "")
-            uncropped = open_picture(self._package.picture(link.target)) if link else None
-            image = None if uncropped is None else as_shown(uncropped, picture_frame_of(fill))
-            if image is None:
-                self._outline.warn_here(
-                    "a picture is linked, damaged or in a form such as EMF, and is not read."
-                )
-            else:
-                self._outline.picture(image, title)
+            if (image := picture_in(self._package, self._relations, fill)) is None:
+                self._outline.warn_here(UNOPENED_PICTURE)
+                continue
+            if (shape := fill.getparent()) is not None and shape in shapes:
+                in_front = shapes[shapes.index(shape) + 1 :]
+                paint_covers(image, frame_of(shape, self._templates), in_front)
+            self._outline.picture(image, title)
 
     def _read_text(self, shapes: list[Element]) -> bool:
         """Whether there was any."""
@@ -189,6 +184,13 @@ class _Slide:
         ]
 
 
+def shapes_on(slide: Element, deck: Deck) -> list[Element]:
+    """From the back to the front."""
+    outermost = slide.findall(f"{P}cSld/{P}spTree/*")
+    within = (outer for outer in outermost if not _is_off_slide(outer, deck))
+    return list(flatten(map(shown_shapes, within)))
+
+
 def shown_shapes(element: Element) -> Iterator[Element]:
     """The shapes that show, out of their groups, in the order in which they were made."""
     is_hidden = is_true(attribute(element, f"*/{P}cNvPr", "hidden"))
@@ -212,16 +214,18 @@ def _lines(shape: Element) -> list[str]:
     return _box_lines(shape.find(P + "txBody"))
 
 
-def _area(shape: Element) -> float:
-    frame = frame_of(shape)
-    return frame.area if frame else 0
+def is_large(picture: Element, deck: Deck) -> bool:
+    """A smaller one is a logo or an icon. One with no size of its own fills a placeholder."""
+    frame = frame_of(picture)
+    return frame is None or not 0 < frame.area <= deck.width * deck.height / 10
 
 
-def _is_off_slide(shape: Element, width: int, height: int) -> bool:
+def _is_off_slide(shape: Element, deck: Deck) -> bool:
     frame = frame_of(shape)
-    if frame is None or not width:
+    if frame is None or not deck.width:
         return False
-    return frame.across.gap_to(Span(0, width)) > 0 or frame.down.gap_to(Span(0, height)) > 0
+    is_beside = frame.across.gap_to(Span(0, deck.width)) > 0
+    return is_beside or frame.down.gap_to(Span(0, deck.height)) > 0
 
 
 def _title(shapes: list[Element], height: int) -> Element | None:

@@ -185,7 +185,7 @@ def _warn_of_unread(page: ParsedPage, outline: Outline) -> None:
         outline.warn_on_page(page.number, f"no text, {UNREAD_PICTURE}")
     elif not page.lines:
         outline.warn_on_page(page.number, "no text.")
-    elif page.picture_share > _LARGE_PICTURES:
+    elif page.picture_share > _LARGE_PICTURES and not outline.keeps_pictures:
         outline.warn_on_page(page.number, "pictures are not read.")
 
 

@@ -79,4 +79,5 @@ def _words(line: ocr.OcrLine, body: float, scale: float) -> list[Word]:
     return [
         Word(word.text, word.left / scale, word.right / scale, line.baseline / scale, style, True)
         for word in line.words
+        if not word.is_noise
     ]

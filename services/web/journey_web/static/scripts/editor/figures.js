@@ -24,6 +24,7 @@ class FigureChooser {
   #steps = [];
   #choices = [];
   #picture = null;
+  #etag = null;
   // Shares of the canvas: the corner that has been fixed, and the one that moves.
   #anchor = null;
   #pointer = { x: 0.5, y: 0.5 };
@@ -116,11 +117,13 @@ class FigureChooser {
 
   async #showChosen(isLatest) {
     const { path, number, version, unit, box } = this.#choice;
-    const picture = await (await request("GET", `/api${path}/slides/${number}/picture?version=${version}`)).blob();
+    const reply = await request("GET", `/api${path}/slides/${number}/picture?version=${version}`);
+    const picture = await reply.blob();
     if (!picture.size) throw new Error(`This ${unit} has no picture.`);
     const decoded = await createImageBitmap(picture);
     if (!isLatest()) return;
     this.#picture = decoded;
+    this.#etag = reply.headers.get("ETag");
     this.#steps = [];
     this.fields.tool.value = box === WHOLE ? "crop" : "cover";
     this.#take({ crop: box, covers: [] });
@@ -209,10 +212,11 @@ class FigureChooser {
   async #insert() {
     const { path, number, version } = this.#choice;
     const body = { ...this.#steps.at(-1), numbered: this.fields.numbered.checked };
+    const headers = { "If-Match": this.#etag };
     this.fields.done.disabled = true;
     this.#say("Cutting it out…");
     try {
-      const cutout = await (await request("POST", `/api${path}/slides/${number}/cutouts?version=${version}`, { body })).blob();
+      const cutout = await (await request("POST", `/api${path}/slides/${number}/cutouts?version=${version}`, { body, headers })).blob();
       if (!this.dialog.open) return;
       this.dialog.close();
       this.editor.attempt(addImages(this.editor, this.caret, [cutout]));

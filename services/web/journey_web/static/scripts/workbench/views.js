@@ -50,7 +50,7 @@ function slide({ document, chunk, slide, page }, quote) {
 export function passage(source, quote = source.quote) {
   const place = [source.document_title, source.slide && `slide ${source.slide}`, source.page && `page ${source.page}`, source.heading];
   return h("figure.passage", {},
-    h("figcaption", {}, place.filter(Boolean).join(" · ")),
+    h("figcaption", {}, place.filter(Boolean).join(" · "), source.transcribed_by && badge("warns", "Read from a picture")),
     slide(source, quote),
     h("blockquote", {}, marked(source.text ?? quote, quote)));
 }
