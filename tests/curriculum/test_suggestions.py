@@ -141,3 +141,18 @@ def test_a_lecture_is_not_put_in_a_session_that_it_only_mentions():
         for text in slides
     ]
     assert list(place_passages(passages, {uuid4(): "Regulation of growth"})) == []
+
+
+def test_a_session_takes_its_handout_and_its_deck_but_no_lecture_that_is_only_near_it():
+    session = {uuid4(): "The thyroid gland"}
+    texts = {
+        "handout": "The thyroid gland makes thyroxine from iodine",
+        "deck": "Thyroid gland: follicles, iodine and thyroxine",
+        "neighbour": "Parathyroid hormone from a small gland raises calcium in bone and kidney",
+    }
+    passages = [
+        PassageWords(id=uuid4(), document=uuid4(), kind="lecture", title=title, words=stems(text))
+        for title, text in texts.items()
+    ]
+    placed = [passage.title for passage, _, _ in place_passages(passages, session)]
+    assert placed == ["handout", "deck"]

@@ -44,6 +44,9 @@ def figures():
         missing = {own for _, _, own, whole in passages if whole in chosen}
         wrong = sum(is_placed_without_its_session(key, lectures, sessions) for key in missing)
         yield share(f"Lecture with no session put in another: {title}", wrong, len(missing))
+        alone = {key: [one for one in lectures if one.document == key] for key in missing}
+        wrong = sum(is_placed_without_its_session(key, alone[key], sessions) for key in missing)
+        yield share("  if it is the course's only lecture", wrong, len(missing))
 
 
 def is_placed_without_its_session(lecture, passages, sessions):

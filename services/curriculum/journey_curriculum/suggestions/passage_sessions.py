@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from heapq import nlargest
 from math import hypot, log, sqrt
 from uuid import UUID
 
@@ -20,6 +21,11 @@ _NEIGHBOUR_WEIGHT = 0.5
 _LEAST_SCORE = 0.05
 # The least cosine between a session and the text that is put in it. See the page on evaluation.
 _LEAST_FIT = 0.13
+# A session is not a lecture's if it fits that lecture much less well than it fits another.
+_LEAST_SHARE_OF_BEST_FIT = 0.75
+# Below this, a lecture's best session must also lead the next by the factor.
+_CLEAR_FIT = 0.18
+_LEAD = 1.3
 # A passage's words are listed by frequency, and the tenth counts half as much as the first.
 _HALVING_RANK = 10
 
@@ -43,7 +49,7 @@ def place_passages(
     """Takes them in reading order, and gives each with its session and its share of the scores.
 
     A session must fit the whole document, or the passage and perhaps its neighbours. A lecture that
-    fits no session as a whole is left out, as a stray slide may mention anything.
+    has no session as a whole is left out, as a stray slide may mention anything.
     """
     words = {session: stems(text) for session, text in sessions.items()}
     used = Counter(word for session_words in words.values() for word in session_words)
@@ -62,30 +68,59 @@ def place_passages(
     def scores(passage: Sequence[str]) -> dict[UUID, float]:
         return _summed((index.get(word, {}) for word in passage), 1 / sqrt(len(passage) or 1))
 
-    def fitting(chunks: Sequence[PassageWords]) -> set[UUID]:
+    def fits(chunks: Sequence[PassageWords]) -> dict[UUID, float]:
         subject = {word: weight * rarity(word) for word, weight in _prominence(chunks).items()}
-        cosines = _summed(
+        return _summed(
             (_summed([index[word]], subject[word]) for word in subject.keys() & index.keys()),
             1 / (hypot(*subject.values()) or 1),
         )
-        return {session for session, cosine in cosines.items() if cosine >= _LEAST_FIT}
 
-    for chunks in map_reduce(passages, lambda passage: passage.document).values():
+    documents = map_reduce(passages, lambda passage: passage.document)
+    wholes = {document: fits(chunks) for document, chunks in documents.items()}
+    lectures = {key for key, chunks in documents.items() if chunks[0].kind is DocumentKind.LECTURE}
+    open_to = _open_sessions({lecture: wholes[lecture] for lecture in lectures})
+    for document, chunks in documents.items():
+        if not (allowed := open_to.get(document, sessions.keys())):
+            continue
         by_chunk = [scores(chunk.words) for chunk in chunks]
         mean = _summed(by_chunk, 1 / len(by_chunk))
         weight = _DOCUMENT_WEIGHT.get(chunks[0].kind, _OTHER_DOCUMENT_WEIGHT)
         of_document = _summed([mean, scores(_title_words(chunks[0]))], weight)
-        of_whole = fitting(chunks)
-        if chunks[0].kind is DocumentKind.LECTURE and not of_whole:
-            continue
         for position, chunk in enumerate(chunks):
             around = slice(max(position - 1, 0), position + 2)
             near = _summed(by_chunk[around], _NEIGHBOUR_WEIGHT)
             total = _summed([by_chunk[position], near, of_document])
-            fit = of_whole | fitting(chunks[around]) | fitting([chunk])
-            best = max(sorted(fit), key=total.__getitem__, default=None)
+            fitting = {
+                session
+                for cosines in (wholes[document], fits(chunks[around]), fits([chunk]))
+                for session, cosine in cosines.items()
+                if cosine >= _LEAST_FIT and session in allowed
+            }
+            best = max(sorted(fitting), key=total.__getitem__, default=None)
             if best and total[best] >= _LEAST_SCORE:
                 yield chunk, best, as_confidence(total[best] / sum(total.values()))
+
+
+def _open_sessions(fits: Mapping[UUID, Mapping[UUID, float]]) -> dict[UUID, set[UUID]]:
+    """Takes each lecture's fit to each session, and gives the sessions that its slides may be in.
+
+    Sessions of one course share many words, so a fit means little until it is set against others.
+    """
+    best: dict[UUID, float] = defaultdict(float)
+    for cosines in fits.values():
+        for session, cosine in cosines.items():
+            best[session] = max(best[session], cosine)
+    allowed = {}
+    for lecture, cosines in fits.items():
+        free = {
+            session: cosine
+            for session, cosine in cosines.items()
+            if cosine >= _LEAST_SHARE_OF_BEST_FIT * best[session]
+        }
+        first, second = nlargest(2, [*free.values(), 0, 0])
+        is_clear = first >= _CLEAR_FIT or first >= max(_LEAST_FIT, _LEAD * second)
+        allowed[lecture] = set(free) if is_clear else set()
+    return allowed
 
 
 def _prominence(chunks: Sequence[PassageWords]) -> dict[str, float]:
