@@ -96,6 +96,8 @@ WORDINGS = [
     "Students will be capable of reading a urinalysis",
     "Participate in the care of a patient on dialysis",
     "Familiarity with the common diuretics",
+    "We will see why the urine is acid",
+    "Note the differences between the two limbs",
 ]
 
 
@@ -123,6 +125,12 @@ def test_a_rule_of_the_course_is_no_objective(line, marker):
     for lines in ([*AIMS, line], [AIMS[0], line, *AIMS[1:]]):
         found = read(("Learning objectives", [marker + text for text in lines]))
         assert [aim.text for aim in found.objectives] == AIMS
+
+
+def test_a_rule_among_the_bullets_does_not_end_the_list():
+    aims = [AIMS[0], WORDINGS[0], WORDINGS[-3]]
+    found = read(("Learning objectives", [aims[0], "These will be on the exam.", *aims[1:]]))
+    assert [aim.text for aim in found.objectives] == aims
 
 
 def test_sub_points_prose_and_the_next_slide_are_no_objectives(tmp_path):

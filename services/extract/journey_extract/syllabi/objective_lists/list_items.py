@@ -70,7 +70,8 @@ _PARTICIPATION = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ABOUT_THE_LIST = re.compile(
-    r"(?i)^(?:this|these|we|i|our|please|see|here|below|there|it|note)\b"
+    r"(?i)^(?:this|these|we(?! will)|i|our|please|see(?! how| why)|here|below|there"
+    r"|it(?! is \w+ to)|note(?! the| how))\b"
     r"|\b(?:the|these|learning|following) (?:objectives|outcomes)\b(?! of)"
     r"|^the (?:\w+ )?(?:aim|goal|purpose|course|lecture)s?\b|://|©"
 )

@@ -173,7 +173,10 @@ def _takes(listing: ObjectiveList, line: DocumentLine, following: DocumentLine |
         return True
     if listing.entries:
         is_sibling = item.marker and item.marker == listing.entries[0][1].marker
-        return bool(is_sibling) or (listing.declares(line) and _is_a_task(following))
+        # One rule or remark among the bullets must not cost those that come after it.
+        is_aside = not (item.could_be_objective or item.is_paragraph or item.text.endswith(":"))
+        goes_on = _is_a_task(following) or (is_aside and _is_beside(line, following))
+        return bool(is_sibling) or (listing.declares(line) and goes_on)
     listing.skipped += 1
     return listing.titled and listing.skipped <= _MOST_INTRODUCTION
 
@@ -185,6 +188,10 @@ def _is_a_bullet(line: DocumentLine, item: ListEntry, following: DocumentLine | 
     if item.is_paragraph:
         return False
     return not following or bool(following.depth) or not ListEntry.of(following.text).is_paragraph
+
+
+def _is_beside(line: DocumentLine, following: DocumentLine | None) -> bool:
+    return bool(following and not following.depth and following.chunk == line.chunk)
 
 
 def _is_a_task(line: DocumentLine | None) -> bool:
