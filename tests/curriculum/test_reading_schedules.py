@@ -199,3 +199,26 @@ def test_a_lecture_is_not_taken_for_the_header_of_a_file_with_no_titles():
     upload = UploadedTable(b"Week,Method\n1,Lecture\n2,Lab", "schedule.csv", None, None, None)
     with pytest.raises(UnreadableTable, match='the heading "Session"'):
         schedule.read_schedule(upload)
+
+
+def test_cancelled_sessions_and_repeats_for_other_groups_are_left_out():
+    rows = """\
+Course,Session,Week,Method,Group,Status
+CV-1,Valves,1,Lecture,,Cancelled
+,,,Quiz,,
+,Thorax,1,Lecture,All,
+,Thorax,1,Lab,A,Confirmed
+,Thorax,2,Lab,B,
+,Thorax,3,Lab,a,
+,Rhythm (canceled),3,Lecture,,
+,Cancelled operations,4,Lecture,,
+"""
+    table = schedule.read_schedule(UploadedTable(rows.encode(), "term.csv", None, None, None))
+    assert [row.number for row in table.rows] == [4, 5, 7, 9]
+    assert {row[objectives.COURSE] for row in table.rows} == {"CV-1"}
+    assert [remark.row for remark in table.remarks] == [2, 6, 8]
+
+
+def test_a_title_is_one_line_with_whole_accents():
+    (session,) = Reading('Session,Hours\n"Sjo\u0308gren and\nthe\theart",1').sessions
+    assert session.title == "Sjögren and the heart"

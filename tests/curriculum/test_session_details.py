@@ -137,6 +137,19 @@ def test_an_inventory_from_ilios_sets_up_a_curriculum_and_is_undone_whole(school
     assert school.admin.get("/v1/units") == school.admin.get("/v1/frameworks/outcomes")["entries"]
 
 
+def test_undoing_a_second_import_from_ilios_leaves_the_first(school):
+    first = school.take("ilios", ilios.INVENTORY)
+    before = school.export("objectives")
+    second = school.take("ilios", ilios.OFFERINGS)
+    assert school.take("ilios", ilios.OFFERINGS)["total_changes"] == 0
+    for kind, mistaken in (("ilios", SCHEDULE), ("sessions", ilios.INVENTORY)):
+        school.take(kind, mistaken, 422)
+    assert undo(school.admin, second) == {}
+    assert school.export("objectives") == before
+    assert undo(school.admin, first) == {}
+    assert exported(school, "objectives", "Session") == []
+
+
 def test_the_offerings_from_ilios_date_the_right_one_of_two_namesakes_and_count_once(school):
     school.take("ilios", ilios.INVENTORY)
     assert school.take("ilios", ilios.OFFERINGS)["counts"]["sessions"]["added"] == 0

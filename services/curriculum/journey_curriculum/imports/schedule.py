@@ -6,6 +6,7 @@ from dataclasses import replace
 from journey_curriculum.imports import session_details
 from journey_curriculum.imports.rows import COURSE
 from journey_curriculum.imports.sessions import DATE, SECTION, SESSION, WEEK
+from journey_curriculum.imports.unattended import GROUP, STATUS, drop_unattended
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.sessions.instructors import Directory
 from journey_files.documents.html.cells import shown_text
@@ -17,7 +18,7 @@ _TITLE = replace(SESSION, also=f"{SESSION.also},Title,Event title,Topic", requir
 _TYPE = replace(session_details.TYPE, also=f"{session_details.TYPE.also},Type")
 COLUMNS = (COURSE, SECTION, _TITLE, WEEK, DATE, *session_details.EXPORTED)
 LAYOUT = Layout(
-    (*COLUMNS, session_details.START, session_details.END, _TYPE),
+    (*COLUMNS, session_details.START, session_details.END, _TYPE, STATUS, GROUP),
     "Sessions,Schedule,Timetable",
     read_cell=shown_text,
 )
@@ -28,6 +29,7 @@ def read_schedule(upload: UploadedTable) -> Table:
     # Where the real header has no title, a row whose method is "Lecture" passes for the header.
     if len(table.headings) == 1 and table.ignored and table.header_row > 1:
         raise UnreadableTable('No row near the top has the heading "Session".')
+    drop_unattended(table)
     return table
 
 

@@ -15,7 +15,7 @@ from journey_curriculum.plans.plan import MOST_SESSIONS, Plan
 from journey_curriculum.plans.records import Approval, ClassSession, Signature, changed, text_key
 from journey_curriculum.sessions.schemas import LAST_WEEK
 from journey_files.spreadsheets.tables import Column, Row
-from journey_files.text.characters import fold_heading
+from journey_files.text.characters import fold_heading, tidy
 
 SECTION = Column("Section", "Section name")
 SESSION = Column("Session", "Session title,Session name,Class session,Lecture title,Lecture,Event")
@@ -176,7 +176,7 @@ def _put_session(
         id=key,
         offering=plan.offering.id,
         section=stated.section or plan.ordered_sections[0].id,
-        title=row[SESSION],
+        title=tidy(row[SESSION]),
         status=Approval.PROPOSED,
     )
     if existing.status is Approval.REJECTED:
@@ -187,7 +187,7 @@ def _put_session(
     if text_key(existing.title) != stated.title:
         alike = "id in Ilios" if key == stated.own_id else "objectives"
         row.remark(SESSION, f'This renames "{existing.title}", which has the same {alike}.')
-        wanted = changed(wanted, title=row[SESSION])
+        wanted = changed(wanted, title=tidy(row[SESSION]))
     plan.put(rules.edited(existing, wanted, signature))
     return key
 
