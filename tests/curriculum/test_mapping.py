@@ -50,6 +50,7 @@ def test_a_later_lecture_addresses_objectives_and_what_a_teacher_changes_stays(s
     assert warfarin["id"] in [it["id"] for it in course.ready().listed("placements", session=heart)]
     until(lambda: "warfarin" not in school.edges("ADDRESSED_BY"))
     assert school.edges("MAPS_TO_UME")["treatment planning"]["stated_by"] == school.teacher.id
+    until(lambda: "UME: PC7 Treatment planning." in str(school.admin.get("/v1/audit")))
 
     school.admin.call("DELETE", f"/v1/documents/{lecture}")
     until(lambda: not school.edges("FROM_SESSION") and not school.edges("ADDRESSED_BY"))

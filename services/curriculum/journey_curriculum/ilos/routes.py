@@ -94,7 +94,9 @@ async def map_ilo(course: UUID, ilo: UUID, body: EntryRuling, ctx: ConditionalCo
         else:
             plan.put(rules.reject(existing, edition, body.code, signature))
         action = "framework_mapping." + ("approve" if body.accepted else "reject")
-        audit(work, action, ilo, plan, f"{existing.code}: {body.framework.upper()} {body.code}")
+        mapping = found(rules.mapping_of(plan.ilos[ilo], body.framework, body.code), "mapping")
+        entry = f"{body.framework.upper()} {mapping.code} {mapping.title}".strip()
+        audit(work, action, ilo, plan, f"{existing.code}: {entry}")
         return plan.ilos[ilo]
 
 

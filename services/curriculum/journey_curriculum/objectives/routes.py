@@ -103,9 +103,10 @@ async def tag_objective(
             wanted = [str(key) for key in body.concepts]
             slo = changed(slo, concepts=rules.with_chosen_tags(slo.concepts, wanted, signature))
         plan.put(slo)
+        entries = plan.frameworks["ume"].targets
         chosen = {
-            "Bloom level": body.bloom,
-            "UME": body.ume and ", ".join(body.ume),
+            "Bloom level": body.bloom and plan.bloom_title(slo),
+            "UME": body.ume and "; ".join(f"{code} {entries[code].title}" for code in body.ume),
             "Concepts": body.concepts and ", ".join(known[key].name for key in body.concepts),
         }
         parts = (
