@@ -4,11 +4,16 @@ import datetime
 from uuid import UUID
 
 from journey_contracts.base import Event, Model
+from journey_contracts.class_sessions import written_hours
 from journey_contracts.courses import Course
 from journey_contracts.documents import Place
 
 # With titles and headings shortened, this many fit in one event.
 MOST_TOPIC_PASSAGES = 300
+TOPIC_COLUMNS = (
+    *("Topic", "Course", "Course title", "Session", "Week", "Date", "Hours", "Method"),
+    *("Keywords", "Objectives", "Slides and pages", "Questions", "Question ids", "Note"),
+)
 
 
 class TopicPassage(Place):
@@ -27,6 +32,7 @@ class FoundTopic(Model):
     passages: tuple[TopicPassage, ...]
     has_more: bool
     warnings: tuple[str, ...]
+    """Why passages may have been missed."""
 
 
 class TopicObjective(Model):
@@ -65,15 +71,40 @@ class TopicLesson(Model):
             for (_, title), within in places.items()
         ]
 
+    def cells(self) -> list[object]:
+        return [
+            self.course.code,
+            self.course.title,
+            self.session_title,
+            self.week,
+            self.date,
+            None if self.hours is None else written_hours(self.hours),
+            "; ".join(self.methods),
+            "; ".join(self.keywords),
+            "\n".join(objective.text for objective in self.objectives),
+            "\n".join(self.sources),
+            len(self.questions),
+            " ".join(map(str, self.questions)),
+        ]
+
 
 class TopicTeaching(Model):
     topic: str
     taught: bool
     """Whether a passage teaches it, confirmed or not. An objective alone does not count."""
+    is_settled: bool
+    """False if no passage was found, and not all could be searched. That is not a no."""
     summary: str
     lessons: list[TopicLesson]
     warnings: list[str]
     """Why the list may be incomplete."""
+
+    def rows(self) -> list[list[object]]:
+        """Under `TOPIC_COLUMNS`. The first one's note sums up the answer, even if it is nowhere."""
+        blank: list[object] = [None] * (len(TOPIC_COLUMNS) - 2)
+        first, *others = [lesson.cells() for lesson in self.lessons] or [blank]
+        note = " ".join([self.summary, *self.warnings])
+        return [[self.topic, *first, note], *([self.topic, *cells, None] for cells in others)]
 
 
 class TopicSearchRequested(Event):

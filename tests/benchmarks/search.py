@@ -9,6 +9,7 @@ import pytest
 import uvloop
 
 from journey_embed.search import store
+from journey_embed.topics import judging
 from journey_runtime.terminal import note
 from tests.benchmarks.synthetic_school import PASSAGES, SyntheticSchool
 from tests.embed import alone
@@ -62,6 +63,10 @@ async def _measure(embed, queries, teaches):
     async def embedded_before(query):
         return vectors[query]
 
+    async def unlike_all(ctx, text):
+        # The model's time is left out here too, and the verdict takes its longest way.
+        return [0]
+
     async def search(query):
         began, reply = time.perf_counter(), await embed.search(query, teaches=teaches)
         assert (len(reply["items"]), reply["warnings"]) == (10, [])
@@ -69,6 +74,7 @@ async def _measure(embed, queries, teaches):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(embedder, "embed_query", embedded_before)
+        patch.setattr(judging, "_vector", unlike_all)
         times, hits = zip(*[await search(query) for query in queries], strict=True)
         patch.setattr(store, "SCORED", 10**8)
         patch.setattr(store, "MOST_COMPARED", 10**8)

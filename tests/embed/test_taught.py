@@ -37,6 +37,17 @@ async def test_a_topic_is_taught_by_its_name_a_synonym_or_its_meaning(embed):
     assert not passage["names_topic"]
 
 
+async def test_a_no_has_a_warning_until_the_passages_in_view_have_their_vectors(embed):
+    await embed.add(*LECTURE)
+    assert "not ready" in (await embed.search("opioid prescribing"))["warnings"][0]
+    assert "not ready" in (await listed(embed, "opioid prescribing"))["warnings"][0]
+    assert (await embed.search("macrolides"))["warnings"] == []
+    assert (await embed.search("opioid prescribing", teaches=[uuid4()]))["warnings"] == []
+    assert (await embed.another_school().search("opioid prescribing"))["warnings"] == []
+    await embed.work_off()
+    assert (await embed.search("opioid prescribing"))["warnings"] == []
+
+
 async def test_other_schools_other_courses_and_reading_lists_do_not_count(embed):
     await embed.add(*LECTURE)
     await embed.add("Smith J. Opioid prescribing.", title="Pain", heading="Pain > References")

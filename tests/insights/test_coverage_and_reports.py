@@ -8,6 +8,8 @@ import docx
 import pypdfium2
 import pytest
 
+from journey_contracts.documents import DocumentChunked
+from journey_insights import commands
 from tests.harness.classroom import attempt
 from tests.harness.mapped_school import MappedSchool
 from tests.harness.waiting import until
@@ -81,6 +83,17 @@ def test_gaps_are_shaded_by_priority(school):
     assert (shades["CV", "BIOC"], shades["GI", "PATH"]) == ("absent", "unknown")
 
 
+def test_the_command_line_shows_the_heatmap_in_the_pages_words(school, monkeypatch, capsys):
+    monkeypatch.setenv("COLUMNS", "200")
+    commands.show_heatmap(school.admin.get("/v1/coverage/heatmap"))
+    text = " ".join(capsys.readouterr().out.split())
+    assert "Pharmacology 2/3 Low" in text
+    assert "Physiology 0/1 High" in text
+    assert "Immune System All ?" in text
+    assert "No material is loaded for REN-1." in text
+    assert not {"CV", "PHAR"} & set(text.split())
+
+
 def rows_of(reply):
     return list(csv.DictReader(io.StringIO(reply.content.decode("utf-8-sig"))))
 
@@ -96,10 +109,17 @@ def test_untested_objectives_are_listed_by_lecture(school):
     assert school.admin.get("/v1/coverage/untested", course=school.empty_course)["items"] == []
 
 
-def test_a_topic_is_listed_with_its_session_objectives_slides_and_questions(school):
-    session = next(row for row in school.map.listed("sessions") if row["title"] == "Heart failure")
+@pytest.fixture
+def session(school):
+    """Heart failure, which has details for one test."""
+    plain = next(row for row in school.map.listed("sessions") if row["title"] == "Heart failure")
     details = {"hours": 1.5, "instructional_methods": ["IM013"], "keywords": ["Palliative care"]}
-    school.teacher.put(f"{school.map.path}/sessions/{session['id']}", session | details)
+    path = f"{school.map.path}/sessions/{plain['id']}"
+    yield school.teacher.put(path, plain | details)
+    school.teacher.put(path, plain)
+
+
+def test_a_topic_is_listed_with_its_session_objectives_slides_and_questions(school, session):
     chunks = [row["id"] for row in school.map.listed("placements") if "Digoxin" in row["opening"]]
     placed = {"session": session["id"], "chunks": chunks}
     school.teacher.put(f"{school.map.path}/placements", placed)
@@ -123,7 +143,11 @@ def test_a_topic_is_listed_with_its_session_objectives_slides_and_questions(scho
 def test_a_topic_counts_unconfirmed_passages_keeps_to_its_scope_and_may_be_nowhere(school):
     assert school.admin.get(TEACHING, q="atorvastatin", unit=school.units["M1"])["taught"]
     elsewhere = school.admin.get(TEACHING, q="atorvastatin", unit=school.units["M2"])
-    assert (elsewhere["taught"], elsewhere["lessons"]) == (False, [])
+    assert (elsewhere["taught"], elsewhere["is_settled"], elsewhere["lessons"]) == (
+        False,
+        False,
+        [],
+    )
     assert "No material is loaded for REN-1" in elsewhere["warnings"][0]
     school.teacher.get(TEACHING, 404, q="digoxin", course=school.empty_course)
     school.teacher.get(TEACHING, 422, q=" ")
@@ -131,8 +155,30 @@ def test_a_topic_counts_unconfirmed_passages_keeps_to_its_scope_and_may_be_nowhe
     assert (row["Topic"], row["Course"], row["Note"][:8]) == ("'=opioids", "", "Nowhere.")
 
 
-def test_a_report_says_where_each_chosen_topic_is_taught(school):
-    _, files = school.report(topics=["Digoxin", "opioid prescribing", "digoxin"])
+def test_nowhere_is_not_said_until_every_file_is_searchable_and_names_one_that_failed(school):
+    with events_lost(school.installation, "ingest", DocumentChunked.event_type):
+        lost = school.send_file("# Pain\n\nOpioid prescribing needs care.", "pain.md")
+        answer = school.teacher.get(TEACHING, q="opioid prescribing")
+        assert (answer["is_settled"], answer["summary"][:14]) == (False, "Not known yet.")
+        assert answer["warnings"] == [f"Still being read, and so not searched: “{lost['title']}”."]
+    school.teacher.call("DELETE", f"/v1/documents/{lost['id']}")
+    damaged = school.send_file("%PDF-1.7 and no more", "damaged.pdf")
+    assert school.processed(damaged["id"])["status"] == "failed"
+    answer = school.teacher.get(TEACHING, q="opioid prescribing")
+    assert (answer["is_settled"], answer["summary"][:8]) == (True, "Nowhere.")
+    assert answer["warnings"] == [f"Could not be read, and so not searched: “{damaged['title']}”."]
+    school.teacher.call("DELETE", f"/v1/documents/{damaged['id']}")
+    assert school.teacher.get(TEACHING, q="opioid prescribing")["warnings"] == []
+
+
+def test_a_report_says_where_each_chosen_topic_is_taught(school, session):
+    report, files = school.report(topics=["Digoxin", "opioid prescribing", "digoxin"])
+    rows = rows_of(school.admin.raw("GET", f"{report['status_url']}/files/topics"))
+    exports = (
+        school.admin.raw("GET", f"{TEACHING}/export", params={"q": topic})
+        for topic in ("Digoxin", "opioid prescribing")
+    )
+    assert rows == [row for export in exports for row in rows_of(export)]
     section = text_of(files["pdf"]).partition("Where chosen topics are taught")[2]
     assert school.admin.get(TEACHING, q="Digoxin")["summary"] in section
     assert "opioid prescribing Nowhere." in section
@@ -228,7 +274,8 @@ def test_sat_items_and_other_assessments_are_shown_apart(school):
 
 
 def test_hours_are_added_by_method_and_by_course_and_missing_ones_are_never_zero(school):
-    assert school.admin.get("/v1/hours")["total"]["sessions_without_hours"] > 1
+    untimed = {"hours": None, "sessions": 3, "sessions_without_hours": 3}
+    until(lambda: school.admin.get("/v1/hours")["total"] == untimed)
     schedule = """\
 Course,Session,Hours,Method
 CV-1,Heart failure,50 min,Lecture; PBL
@@ -246,6 +293,7 @@ CV-1,Anticoagulants,,Lab
     assert "No hours are given for 1 of 3 sessions" in text_of(files["pdf"])
     issued = school.admin.raw("GET", f"{report['status_url']}/files/hours").content
     assert issued == school.export("hours")
+    school.admin.get(f"{report['status_url']}/files/topics", 404)
     rows = csv.DictReader(io.StringIO(issued.decode("utf-8-sig")))
     of_courses = [row for row in rows if row["Counted by"] == "Course"]
     figures = [(row["Hours"], row["Sessions"], row["Sessions with no hours"]) for row in of_courses]

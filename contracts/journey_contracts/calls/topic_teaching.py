@@ -24,6 +24,13 @@ class TopicRequest(Model):
     courses: tuple[UUID, ...]
 
 
+class UnreadDocuments(Model):
+    """The titles of those whose latest version search does not have."""
+
+    waiting: tuple[str, ...]
+    failed: tuple[str, ...]
+
+
 class PlacingRequest(Model):
     scope: TopicScope
     found: FoundTopic
@@ -35,6 +42,10 @@ def courses_in_scope() -> Endpoint[TopicScope, list[UUID]]:
 
 def topic_passages() -> Endpoint[TopicRequest, FoundTopic]:
     return Endpoint("embed", "/internal/topics/passages", TopicRequest, FoundTopic, _CALLERS)
+
+
+def unread_documents() -> Endpoint[TopicRequest, UnreadDocuments]:
+    return Endpoint("ingest", "/internal/documents/unread", TopicRequest, UnreadDocuments, _CALLERS)
 
 
 def topic_lessons() -> Endpoint[PlacingRequest, TopicTeaching]:

@@ -85,7 +85,9 @@ def search(
     if json:
         print_json(hits)
         return
-    if hits and not found["taught"]:
+    for warning in found["warnings"]:
+        note(warning, style="yellow")
+    if hits and not (found["taught"] or found["warnings"]):
         note("No passage teaches this. These are only the nearest.")
     for hit in hits:
         text = " ".join(hit["text"].split())

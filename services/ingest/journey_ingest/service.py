@@ -16,6 +16,7 @@ from journey_ingest.settings import IngestSettings
 from journey_ingest.slides.routes import routes as slide_routes
 from journey_ingest.submissions.handlers import on_document_submitted
 from journey_ingest.submissions.jobs import take_submission
+from journey_ingest.unread.routes import routes as unread_routes
 from journey_runtime import Service
 from journey_school.audit import audit_names_handler
 from journey_school.budgets.spending_limit import on_costs_incurred
@@ -40,7 +41,7 @@ service = Service(
         jobs.send_chunks_again,
         jobs.send_released_passages,
     ],
-    routes=[document_routes, release_routes, replay_routes, slide_routes],
+    routes=[document_routes, release_routes, replay_routes, slide_routes, unread_routes],
     republish=jobs.republish,
     stalls=[STALLED_DOCUMENTS, STALLED_REPLAYS],
     files=open_originals,

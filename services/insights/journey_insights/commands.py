@@ -1,6 +1,8 @@
 """`journey insights`: coverage, reports and data quality, through the public API."""
 
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, groupby, repeat
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +20,6 @@ Course = Annotated[str | None, cyclopts.Parameter(help="A course's code. By defa
 Unit = Annotated[str | None, cyclopts.Parameter(help="The name of a program, a year or a block.")]
 Year = Annotated[str | None, cyclopts.Parameter(help="Such as 2026-27. By default, the present.")]
 
-_EMPTY = {"no_material": "?", "untagged": "?", "not_taught": "-"}
 _MOST_LISTED = 10
 
 
@@ -39,8 +40,24 @@ def _scope_filters(api: Api, course: str | None, unit: str | None, school_year: 
     return filters
 
 
-def _tested_share(cell: Json) -> str:
-    return _EMPTY.get(cell["state"], f"{cell['tested']}/{cell['concepts']}")
+def _heatmap_rows(heatmap: Json) -> Iterator[tuple[str, str, str, str]]:
+    """A grid with whole titles fits no terminal, so a system's empty cells are put together."""
+    legend = heatmap["legend"]
+    for system, cells in groupby(heatmap["cells"], lambda cell: cell["system"]):
+        rows = []
+        empty = defaultdict(list)
+        for cell in cells:
+            name = heatmap["disciplines"][cell["discipline"]]
+            if cell["concepts"]:
+                share = f"{cell['tested']}/{cell['concepts']}"
+                rows.append((name, share, legend[cell["shade"]]["mark"]))
+            else:
+                empty[legend[cell["shade"]]["mark"]].append(name)
+        marks = sorted(empty, key=lambda mark: len(empty[mark]))
+        rows += [(name, "", mark) for mark in marks[:-1] for name in empty[mark]]
+        rows += [("All others" if rows else "All", "", mark) for mark in marks[-1:]]
+        titles = chain([heatmap["systems"][system]], repeat(""))
+        yield from ((title, *row) for title, row in zip(titles, rows, strict=False))
 
 
 def _show_scope(scope: Json) -> None:
@@ -58,14 +75,18 @@ def coverage(
         heatmap = api.get("/v1/coverage/heatmap", **_scope_filters(api, course, unit, school_year))
     if json:
         print_json(heatmap)
-        return
+    else:
+        show_heatmap(heatmap)
+
+
+def show_heatmap(heatmap: Json) -> None:
     _show_scope(heatmap["scope"])
-    systems = groupby(heatmap["cells"], lambda cell: cell["system"])
-    rows = [[system, *map(_tested_share, cells)] for system, cells in systems]
-    print_table(["", *heatmap["disciplines"]], rows)
-    show("Tested concepts / confirmed concepts.  - not taught  ? no material or no tag")
-    if heatmap["untagged"]:
-        show(f"Concepts in no cell, for want of a tag: {heatmap['untagged']}")
+    print_table(("System", "Discipline", "Tested", "Gap"), _heatmap_rows(heatmap))
+    show(heatmap["explanation"])
+    for key in heatmap["legend"].values():
+        show(f"{key['mark']}: {key['meaning']}")
+    for remark in heatmap["notes"]:
+        show(remark)
     gaps = [cell for cell in heatmap["cells"] if cell["priority"]]
     for gap in sorted(gaps, key=lambda cell: -cell["priority"])[:5]:
         place = f"{heatmap['systems'][gap['system']]}, {heatmap['disciplines'][gap['discipline']]}"
@@ -103,6 +124,7 @@ def compliance(
 def report(
     *files: Path,
     hours: Path | None = None,
+    topics_file: Path | None = None,
     framework: Annotated[list[Framework] | None, cyclopts.Parameter(negative="")] = None,
     standard: Annotated[list[str] | None, cyclopts.Parameter(negative="")] = None,
     topic: Annotated[list[str] | None, cyclopts.Parameter(negative="")] = None,
@@ -119,6 +141,8 @@ def report(
         Each ends in .pdf, .docx or .csv.
     hours
         Also write its hours by method and by course to this CSV file.
+    topics_file
+        Also write where each topic is taught to this CSV file.
     framework
         LCME by default. Give it again for more.
     standard
@@ -128,9 +152,10 @@ def report(
     """
     if not files or any(file.suffix.lower() not in (".pdf", ".docx", ".csv") for file in files):
         raise BadInput("Name files that end in .pdf, .docx or .csv.")
-    formats = {file: file.suffix.lower()[1:] for file in files} | (
-        {hours: "hours"} if hours else {}
-    )
+    if topics_file and not topic:
+        raise BadInput("Name at least one --topic to go with --topics-file.")
+    formats = {file: file.suffix.lower()[1:] for file in files}
+    formats |= {file: part for file, part in ((hours, "hours"), (topics_file, "topics")) if file}
     if lost := [file for file in formats if not file.parent.is_dir()]:
         raise BadInput(f"There is no folder {lost[0].parent}.")
     with signed_in() as api:

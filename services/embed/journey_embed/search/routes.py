@@ -24,7 +24,7 @@ class SearchResults(Model):
     """Whether a passage teaches it, confirmed or not. If not, the items are only the nearest."""
     items: list[Hit]
     warnings: list[str]
-    """Why the search had to do without a model, if it did."""
+    """Why passages may have been missed. With any, a `taught` of false is not final."""
 
 
 @routes.get("/v1/search", STAFF)

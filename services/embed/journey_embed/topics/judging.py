@@ -26,6 +26,9 @@ _LISTED_BY_MEANING = 20
 _CHECKED = 20
 _LEAST_COSINE = 0.48
 _JUDGING_SECONDS = 10
+_STILL_EMBEDDING = (
+    "Some files are not ready for a search by meaning, so other wordings may have been missed."
+)
 # A cited paper's title teaches nothing.
 _READING_LISTS = frozenset({"references", "bibliography", "further reading", "works cited"})
 
@@ -48,11 +51,12 @@ async def verdict_on(
     if any(_names(wording, passage) for passage in candidates):
         return Verdict(True, [])
     alike, warnings = await _alike(ctx, wording, deciding, most=1)
-    return Verdict(bool(alike), warnings)
+    return Verdict(bool(alike), warnings if alike else [*warnings, *await _unready(ctx, courses)])
 
 
 async def find_topic(ctx: ServiceContext[Deps], topic: str, courses: Courses) -> FoundTopic:
     wording = wording_of(topic, ctx.deps.vocabulary)
+    unready = await _unready(ctx, courses)
     best, warnings = await hybrid_search(ctx, topic, courses, set(Way), _LISTED_BY_MEANING)
     async with ctx.work() as work:
         others = await store.passages_with(work, wording.names, courses, MOST_TOPIC_PASSAGES + 1)
@@ -71,8 +75,13 @@ async def find_topic(ctx: ServiceContext[Deps], topic: str, courses: Courses) ->
         names=wording.names,
         passages=tuple(passages[:MOST_TOPIC_PASSAGES]),
         has_more=max(len(passages), len(others)) > MOST_TOPIC_PASSAGES,
-        warnings=tuple(warnings),
+        warnings=(*warnings, *unready),
     )
+
+
+async def _unready(ctx: ServiceContext[Deps], courses: Courses) -> list[str]:
+    async with ctx.work() as work:
+        return [_STILL_EMBEDDING] if await store.is_embedding(work, courses) else []
 
 
 def _own_heading(passage: StoredPassage) -> str:

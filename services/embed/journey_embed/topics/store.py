@@ -1,5 +1,7 @@
 from collections.abc import Iterable
 
+from journey_embed.deps import Deps
+from journey_embed.passages.store import UNEMBEDDED
 from journey_embed.search.hybrid import StoredPassage
 from journey_embed.search.store import Courses
 from journey_embed.words import words_of
@@ -17,3 +19,16 @@ async def passages_with(
     """
     phrases = [" ".join(words_of(name)) for name in names]
     return await fetch_all(work.db, StoredPassage, query, phrases, courses, most)
+
+
+async def is_embedding(work: Work[Deps], courses: Courses) -> bool:
+    """Only a document with a job, waiting or failed, lacks vectors. So no other is looked at."""
+    query = f"""
+        SELECT EXISTS (
+            SELECT FROM passages WHERE document = ANY(ARRAY(
+                SELECT (payload->'document'->>'id')::uuid FROM jobs
+                WHERE institution = $3 AND payload ? 'document'))
+            AND ($1::uuid[] IS NULL OR course = ANY($1)) AND {UNEMBEDDED})
+    """
+    model = work.deps.embedder.model
+    return bool(await work.db.fetchval(query, courses, model, work.institution))

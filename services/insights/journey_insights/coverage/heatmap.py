@@ -1,6 +1,6 @@
 """The USMLE heatmap, and each cell's priority."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from functools import cache
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from journey_contracts.base import Model
+from journey_contracts.formatting import counted, listed
 from journey_contracts.frameworks import shipped
 from journey_contracts.usmle import LABELS, OUTLINE, Axis
 from journey_insights.coverage.shading import EXPLANATION, LEGEND, Shade, ShadeKey, shade_of
@@ -82,6 +83,8 @@ class Heatmap(Model):
     """The codes of the courses that have loaded no document."""
     legend: dict[Shade, ShadeKey]
     explanation: str
+    notes: list[str]
+    """In words, the courses and the concepts that are in no cell."""
 
 
 class _CellTally(NamedTuple):
@@ -185,7 +188,18 @@ def heatmap_of(view: GraphView, scope: CourseScope, recovery_days: float) -> Hea
             for concept in taught.untagged[:_MOST_UNTAGGED_LISTED]
         ],
         without_material=lacking,
+        notes=list(_notes(lacking, [concept.name for concept in taught.untagged])),
     )
+
+
+def _notes(without_material: Sequence[str], untagged: Sequence[str]) -> Iterator[str]:
+    if without_material:
+        yield f"No material is loaded for {listed(without_material)}."
+    if untagged:
+        lacking = counted(len(untagged), "concept lacks", "concepts lack")
+        more = ["others"] if len(untagged) > _MOST_UNTAGGED_LISTED else []
+        named = listed([*untagged[:_MOST_UNTAGGED_LISTED], *more])
+        yield f"{lacking} a system or a discipline, and so a cell: {named}."
 
 
 def _shaded(cells: list[Cell]) -> list[Cell]:

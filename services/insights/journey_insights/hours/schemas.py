@@ -24,7 +24,7 @@ class MethodHours(HoursTally):
 class CourseHours(HoursTally):
     course: Course
     sections: int
-    """How many of its sections have sessions. Their hours are added together."""
+    """How many of its sections have sessions. A title that several of them have counts once."""
     by_method: list[MethodHours]
 
 

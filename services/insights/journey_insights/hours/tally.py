@@ -1,7 +1,7 @@
 """Adds up the hours of approved sessions. Each counts once, under its main method."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from more_itertools import map_reduce
 
@@ -21,15 +21,19 @@ CSV_HEADER = (
 
 def teaching_hours(view: GraphView, scope: CourseScope) -> TeachingHours:
     offerings = scope.offering_ids
-    sessions = [session for session in view[SESSIONS].values() if session.offering in offerings]
+    held = [session for session in view[SESSIONS].values() if session.offering in offerings]
+    sessions = once_for_all_sections(held)
+    sections = Counter(course for course, _ in {(one.course, one.section) for one in held})
     of_course = map_reduce(sessions, lambda session: session.course)
     by_course = []
     for course in scope.shown.courses:
         own = of_course.get(str(course.id), [])
-        sections = len({session.section for session in own if session.section})
         by_course.append(
             CourseHours(
-                **dict(_tally(own)), course=course, sections=sections, by_method=_by_method(own)
+                **dict(_tally(own)),
+                course=course,
+                sections=sections[str(course.id)],
+                by_method=_by_method(own),
             )
         )
     total = _tally(sessions)
@@ -40,6 +44,18 @@ def teaching_hours(view: GraphView, scope: CourseScope) -> TeachingHours:
         by_course=by_course,
         cautions=list(_cautions(total, by_course)),
     )
+
+
+def once_for_all_sections(sessions: Iterable[SessionNode]) -> list[SessionNode]:
+    """A student is in one section. So a title that several have counts for only one of them."""
+    counting = []
+    by_title = map_reduce(sessions, lambda session: (session.offering, session.title.casefold()))
+    for namesakes in by_title.values():
+        by_section = map_reduce(namesakes, lambda session: session.section)
+        counting += max(
+            by_section.values(), key=lambda own: (_tally(own).hours or 0, len(own), own[0].section)
+        )
+    return counting
 
 
 def _tally(sessions: Sequence[SessionNode]) -> HoursTally:
@@ -81,8 +97,8 @@ def _cautions(total: HoursTally, courses: Sequence[CourseHours]) -> Iterator[str
         yield f"There is no approved session in {listed(empty)}."
     if divided := [row.course.code for row in courses if row.sections > 1]:
         yield (
-            f"The sessions of all the sections of {listed(divided)} are added together. A student "
-            "who is in one section has fewer hours."
+            f"In {listed(divided)}, a session that several sections have under one title counts "
+            "once. All other sessions are added together, so one student may have fewer hours."
         )
 
 

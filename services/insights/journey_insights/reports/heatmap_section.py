@@ -2,7 +2,6 @@
 
 from itertools import groupby
 
-from journey_contracts.formatting import counted, listed
 from journey_insights.coverage.heatmap import Cell, Heatmap
 from journey_insights.reports.blocks import Blocks, Prose, ReportCell, table
 
@@ -18,14 +17,7 @@ def heatmap_section(heatmap: Heatmap) -> Blocks:
     ]
     widths = {"System": None, **dict.fromkeys(heatmap.disciplines.values(), _CELL_WIDTH)}
     yield table(widths, rows)._replace(is_dense=True)
-    if heatmap.without_material:
-        yield Prose("note", f"No material is loaded for {listed(heatmap.without_material)}.")
-    if heatmap.untagged:
-        lacking = counted(heatmap.untagged, "concept lacks", "concepts lack")
-        names = [concept.name for concept in heatmap.untagged_concepts]
-        more = ["others"] if heatmap.untagged > len(names) else []
-        named = listed([*names, *more])
-        yield Prose("note", f"{lacking} a system or a discipline, and so a cell: {named}.")
+    yield from (Prose("note", note) for note in heatmap.notes)
     keys = (f"{key.mark}: {key.meaning}." for key in heatmap.legend.values())
     yield Prose("note", "\n".join(keys))
 

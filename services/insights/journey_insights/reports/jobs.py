@@ -7,6 +7,7 @@ from journey_contracts.courses import CourseChanged, EditionsChanged
 from journey_contracts.graph import SyncCheckAnswered
 from journey_contracts.institutions import InstitutionChanged
 from journey_contracts.outlines import OutlineChanged
+from journey_contracts.topics import TOPIC_COLUMNS
 from journey_files.spreadsheets.csv_export import csv_file
 from journey_insights.compliance import evidence as chains
 from journey_insights.compliance.colours import align, editions_of
@@ -58,6 +59,9 @@ async def issue_report(job: IssueReport, run: JobRun[Deps]) -> None:
     )
     hours = csv_file(tally.CSV_HEADER, tally.csv_rows(facts.hours))
     files = {"pdf": pdf, "docx": docx, "csv": csv, "hours": hours}
+    if facts.topics:
+        rows = (row for topic in facts.topics for row in topic.rows())
+        files["topics"] = csv_file(TOPIC_COLUMNS, rows)
     async with run.finish() as work:
         await store.save_issue(work, order.id, facts.issue, files)
         await sync_checks.forget(work, order.id)

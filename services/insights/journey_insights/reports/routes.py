@@ -72,18 +72,20 @@ async def get_report(report: UUID, ctx: Context) -> Report:
 
 @routes.get("/v1/reports/{report}/files/{format}", STAFF, json=False, openapi=_FILE_REPLY)
 async def get_report_file(
-    report: UUID, format: Literal["pdf", "docx", "csv", "hours"], ctx: Context
+    report: UUID, format: Literal["pdf", "docx", "csv", "hours", "topics"], ctx: Context
 ) -> Response:
-    """`csv` has the evidence for each entry, and `hours` is a CSV file of the hours of teaching."""
+    """`csv` has the evidence for each entry. `hours` and `topics` are CSV files of those parts."""
     async with ctx.work() as work:
         stored = await store.get(work, report, ctx.caller.visible_courses)
         if stored.issue is None:
             raise Problem(409, "not-issued", stored.problem or "It is still being prepared.")
         if format == "hours" and not stored.issue.has_hours:
             raise Problem(404, "not-found", "This report is older than hours. Issue a new one.")
+        if format == "topics" and not stored.request.topics:
+            raise Problem(404, "not-found", "This report has no topics. Issue one that lists some.")
         content = await store.file_content(work, report, format)
     issued = stored.issue.issued_at.astimezone(ctx.caller.zone)
-    subject, extension = ("hours", "csv") if format == "hours" else ("coverage", format)
+    subject, extension = ("coverage", format) if format in _MEDIA_TYPES else (format, "csv")
     name = f"{subject}-{issued:%Y-%m-%d}-{report.hex[:8]}.{extension}"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return Response(content, media_type=_MEDIA_TYPES[extension], headers=headers)

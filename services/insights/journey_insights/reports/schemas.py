@@ -46,7 +46,7 @@ class Report(Model):
     id: UUID
     status: Literal["preparing", "issued", "failed"]
     status_url: str
-    """Its files are below this, at /files/pdf, /files/docx, /files/csv and /files/hours."""
+    """Its files are below this, at /files/ and then pdf, docx, csv, hours or topics."""
     request: NewReport
     requested_by: UUID
     requested_at: datetime

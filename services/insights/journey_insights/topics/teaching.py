@@ -25,28 +25,34 @@ from journey_insights.graph.cache import GraphView
 from journey_insights.graph.lectures import Lecture, PlacedObjective
 from journey_insights.graph.scope import CourseScope
 from journey_insights.graph.store import CONCEPTS, DOCUMENTS, ITEMS, SESSIONS
+from journey_insights.hours.tally import once_for_all_sections
 from journey_insights.topics import store
 from journey_insights.topics.store import PassageLinks
 from journey_runtime import ServiceContext
 from journey_terminology.names import fold
 
 KINDS = (*lectures.KINDS, CONCEPTS, DOCUMENTS)
+_UNSETTLED = "Not known yet. No slide or page was found, but not everything could be searched."
 
 
 async def teaching_of(
     ctx: ServiceContext[Deps], view: GraphView, scope: CourseScope, topics: Sequence[FoundTopic]
 ) -> list[TopicTeaching]:
     objectives = await lectures.objectives_by_lecture(ctx, view, scope)
+    has_material = len(without_material(view, scope)) < len(scope.courses)
     answers = []
     for found in topics:
         chunks = [passage.chunk for passage in found.passages]
         links = await store.links_of(ctx.deps.graph, ctx.institution, chunks)
         lessons = await asyncio.to_thread(_Topic(view, scope, found, links).lessons, objectives)
+        taught = any(lesson.passages for lesson in lessons)
+        is_settled = taught or (has_material and not found.warnings)
         answers.append(
             TopicTeaching(
                 topic=found.topic,
-                taught=any(lesson.passages for lesson in lessons),
-                summary=summary_of(lessons),
+                taught=taught,
+                is_settled=is_settled,
+                summary=_summary(view, lessons) if is_settled else _UNSETTLED,
                 lessons=lessons,
                 warnings=[*found.warnings, *_cautions(view, scope, found)],
             )
@@ -54,21 +60,22 @@ async def teaching_of(
     return answers
 
 
-def summary_of(lessons: Sequence[TopicLesson]) -> str:
+def _summary(view: GraphView, lessons: Sequence[TopicLesson]) -> str:
     teaching = [lesson for lesson in lessons if lesson.passages]
     if not lessons:
         return "Nowhere. No slide, page, objective or keyword is about it."
     if not teaching:
         return "No slide or page teaches it, but an objective or a keyword names it."
     courses = counted(len({lesson.course.id for lesson in teaching}), "course")
-    sessions = [lesson for lesson in teaching if lesson.session]
+    placed = [view[SESSIONS][str(lesson.session)] for lesson in teaching if lesson.session]
+    sessions = once_for_all_sections(placed)
     sentences = [f"Taught in {courses}."]
     if sessions:
         sentences = [f"Taught in {counted(len(sessions), 'session')} of {courses}."]
-    if stated := [lesson.hours for lesson in sessions if lesson.hours is not None]:
+    if stated := [session.hours for session in sessions if session.hours is not None]:
         whose = "Those sessions" if len(stated) == len(sessions) else "The sessions that state them"
         sentences.append(f"{whose} have {written_hours(sum(stated))} h in all, on any subject.")
-    if len(sessions) < len(teaching):
+    if len(placed) < len(teaching):
         sentences.append("Some of its material is in no session.")
     questions = len({question for lesson in lessons for question in lesson.questions})
     tests = counted(questions, "approved question tests", "approved questions test")
@@ -151,7 +158,8 @@ class _Topic:
             # Such a passage is about the topic as a whole, and no concept bears its name.
             if not passage.names_topic:
                 citing = filter(None, map(self._view[ITEMS].get, links.items))
-                questions |= {item.item for item in citing if item.is_approved}
+                own = (item for item in citing if item.course == lecture.course)
+                questions |= {item.item for item in own if item.is_approved}
         session = lectures.session_of(self._view, lecture)
         return TopicLesson(
             course=Course.model_validate(self._scope.offerings[lecture.course].course._asdict()),
