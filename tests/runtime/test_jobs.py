@@ -1,4 +1,5 @@
 import asyncio
+from datetime import timedelta
 from uuid import uuid4
 
 from journey_runtime import Hopeless, Job, Unavailable
@@ -74,6 +75,20 @@ async def test_a_job_can_go_ahead_of_its_schools_others(corner, tmp_path, sql):
         await work.queue_first(Write(text="first"))
     async with serving(runtime):
         assert await drained(sql) == ["first", "a", "b"]
+
+
+async def test_a_delayed_job_runs_when_it_falls_due_and_waits_for_no_poll(
+    corner, tmp_path, sql, monkeypatch
+):
+    monkeypatch.setattr(worker, "_POLL_SECONDS", 3600)
+    runtime = await migrated(corner, tmp_path, jobs=[write])
+    await runtime.open()
+    async with runtime.work(SCHOOL) as work:
+        work.queue(Write(text="later"), delay=timedelta(minutes=30))
+    async with serving(runtime):
+        async with runtime.work(SCHOOL) as work:
+            work.queue(Write(text="soon"), delay=timedelta(seconds=1))
+        assert await eventually(lambda: sql("SELECT text FROM notes.notes")) == ["soon"]
 
 
 async def test_a_run_that_lost_its_lease_commits_nothing(corner, tmp_path, sql):

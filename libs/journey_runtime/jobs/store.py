@@ -56,6 +56,21 @@ async def claim_next(
     return await fetch_one(db, ClaimedJob, _CLAIM, names, seconds, passed_over)
 
 
+async def seconds_to_next(db: Connection, names: list[str], within: float) -> float | None:
+    """Until a job falls due, if one does within that many seconds. Negative if one just has."""
+    query = """
+        SELECT extract(epoch FROM min(job.due_at) - now())::float FROM job_turns AS turn
+        CROSS JOIN LATERAL (
+            SELECT due_at FROM jobs
+            WHERE institution = turn.institution AND failure IS NULL AND name = ANY($1)
+              AND due_at BETWEEN now() - $2 * interval '1 s' AND now() + $2 * interval '1 s'
+            ORDER BY due_at LIMIT 1
+        ) AS job
+    """
+    seconds: float | None = await db.fetchval(query, names, within)
+    return seconds
+
+
 async def renew_lease(db: Connection, job: ClaimedJob, seconds: float) -> None:
     query = "UPDATE jobs SET due_at = now() + $3 * interval '1 second' WHERE id = $1 AND lease = $2"
     await db.execute(query, job.id, job.lease, seconds)

@@ -20,7 +20,7 @@ from journey_runtime.failures.retries import (
     wait_for_wakeup,
 )
 from journey_runtime.jobs.run import LEASE_SECONDS, JobHandler, JobRun, LeaseLost
-from journey_runtime.jobs.store import ClaimedJob, claim_next
+from journey_runtime.jobs.store import ClaimedJob, claim_next, seconds_to_next
 from journey_runtime.observability.telemetry import mark_failed
 from journey_runtime.runtime import Runtime
 from journey_runtime.work import Job
@@ -32,6 +32,8 @@ MOST_LOST_LEASES = 10
 # A hiccup is not worth showing, but a longer wait is.
 _QUIET_WAITS = 3
 _POLL_SECONDS = 2
+# A job that is due and can't be claimed is locked, by a transaction that will soon end.
+_LOCKED_SECONDS = 0.05
 
 
 def kind_of(handler: JobHandler) -> type[Job]:
@@ -51,7 +53,8 @@ class Worker:
         async with asyncio.TaskGroup() as group:
             while True:
                 if (claim := await retry_transient(self._claim)) is None:
-                    await wait_for_wakeup(self._runtime.jobs_waiting, _POLL_SECONDS)
+                    pause = await retry_transient(self._pause)
+                    await wait_for_wakeup(self._runtime.jobs_waiting, pause)
                     continue
                 task = group.create_task(self._run_leased(claim))
                 self._running[task] = claim.institution
@@ -70,6 +73,14 @@ class Worker:
         passed_over = [] if free else list(self._running.values())
         async with self._runtime.database.connection() as db:
             return await claim_next(db, list(self._handlers), LEASE_SECONDS, passed_over)
+
+    async def _pause(self) -> float:
+        """Nothing announces that a delayed job has fallen due."""
+        if len(self._running) >= self._runtime.settings.job_slots:
+            return _POLL_SECONDS
+        async with self._runtime.database.connection() as db:
+            seconds = await seconds_to_next(db, list(self._handlers), _POLL_SECONDS)
+        return _POLL_SECONDS if seconds is None else max(seconds, _LOCKED_SECONDS)
 
     async def _run_leased(self, claim: ClaimedJob) -> None:
         run = JobRun(self._runtime, claim)
