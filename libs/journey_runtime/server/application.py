@@ -78,8 +78,10 @@ def build_application(runtime: Replica) -> FastAPI:
     async def describe_routes() -> JSONResponse:
         return JSONResponse(describe(*runtime.service.routes))
 
-    for routes in runtime.service.routes:
-        app.include_router(routes.router)
+    # include_router would build each route a second time, and match each request twice.
+    app.router.routes.extend(
+        route for routes in runtime.service.routes for route in routes.router.routes
+    )
     return app
 
 
