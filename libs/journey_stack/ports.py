@@ -42,8 +42,8 @@ def pick(avoid: Collection[int]) -> int:
     """At random, because other users' homes can't be seen."""
     clients = ephemeral_range()
     candidates = [port for port in PREFERRED if port not in clients] or list(PREFERRED)
-    secrets.SystemRandom().shuffle(candidates)
-    for port in candidates:
+    first = secrets.randbelow(len(candidates))
+    for port in candidates[first:] + candidates[:first]:
         if port not in avoid and is_free(port):
             return port
     raise StackError(
