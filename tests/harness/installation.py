@@ -188,8 +188,10 @@ class Installation:
         return self.home.log_file(name).read_text()
 
     def journey(self, *arguments, stdin=None, **changes):
-        command = [*JOURNEY, *map(str, arguments)]
         environment = self.environment(**changes)
+        if self.forks:
+            return fork_server.run(arguments, environment, stdin)
+        command = [*JOURNEY, *map(str, arguments)]
         return subprocess.run(command, env=environment, input=stdin, capture_output=True, text=True)
 
     @contextmanager

@@ -59,6 +59,7 @@ class Topics:
         self._settings = settings
         self._prefix = settings.kafka_prefix
         self._held, self._clients, self._asking = AsyncExitStack(), None, asyncio.Lock()
+        self._coordinators = {}
 
     def send(self, topic, *messages, **options):
         self.send_in_order([(topic, *message) for message in messages], **options)
@@ -136,14 +137,20 @@ class Topics:
                 kafka, list(map(load_service, self._services)), OWN_TOPICS
             ).items()
         }
+        for group in groups.keys() - self._coordinators.keys():
+            self._coordinators[group] = await admin.find_coordinator(group)
         done = await asyncio.gather(
-            *(admin.list_consumer_group_offsets(it, partitions=own) for it, own in groups.items())
+            *(
+                admin.list_consumer_group_offsets(group, self._coordinators[group], own)
+                for group, own in groups.items()
+            )
         )
         ends = await reader.end_offsets(list(set(chain(*groups.values()))))
         return sum(ends[p] - max(at.offset, 0) for offsets in done for p, at in offsets.items())
 
     async def disconnect(self):
         self._clients = None
+        self._coordinators.clear()
         await self._held.aclose()
 
     def dead_letters(self):

@@ -30,7 +30,9 @@ def wait_until_quiet(system):
         for schema in map(schema_of, system.services)
         if schema in WITH_DATABASE
     )
-    until(lambda: not (system.topics.lag() or system.sql(busy) or system.topics.lag()))
+    # Asking Kafka costs ten times as much, so it waits until the database has nothing to do.
+    looks = [lambda: system.sql(busy), system.topics.lag] * 2
+    until(lambda: not any(look() for look in looks))
 
 
 def assert_consistent(system):
