@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from journey_contracts.common_events import NotificationRequested
+from journey_contracts.common_events import CostIncurred, NotificationRequested
 from tests.harness.school import School
 from tests.harness.waiting import until
 from tests.system.checks import wait_until_quiet
@@ -135,3 +135,27 @@ def test_an_address_that_is_refused_loses_nothing_and_one_who_has_left_is_not_to
     assert len(inbox(school, bounced, "at_risk")) == 1
     assert school.installation.count("notifications.notifications WHERE person = $1", gone.id) == 0
     assert mailbox.refusals[f"bounced@{school.domain}"] == []
+
+
+def test_the_admins_are_told_once_whenever_a_budget_leaves_nothing_to_spend(installation):
+    school = School(installation)
+
+    def told_after(monthly_dollars):
+        school.admin.put("/v1/budget", {"monthly_dollars": monthly_dollars})
+        return inbox(school, school.admin, "budget")
+
+    (told,) = told_after(0)
+    assert told["title"] == "Nothing is left of this month's budget"
+    assert "set to $0.00" in told["body"]
+    assert told_after(0) == told_after(None) == told_after(10) == [told]
+
+    cost = CostIncurred(
+        service="extract", model="sample", input_tokens=1, output_tokens=1, dollars=10
+    )
+    installation.topics.publish(school.id, cost)
+    until(lambda: school.admin.get("/v1/budget")["spent_dollars"] == 10)
+    assert inbox(school, school.admin, "budget")[0]["title"].startswith("100% of this month's")
+    newest, *earlier = told_after(4)
+    assert "set to $4.00, and paid calls have cost $10.00" in newest["body"]
+    assert len(earlier) == 2
+    assert inbox(school, school.teacher, "budget") == []

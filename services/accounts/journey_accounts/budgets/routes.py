@@ -1,5 +1,6 @@
 from journey_accounts.budgets import store
 from journey_accounts.budgets.schemas import NewBudget, SchoolBudget, Spending
+from journey_accounts.budgets.warnings import warning_after_new_limit
 from journey_accounts.institutions import store as institutions
 from journey_accounts.rules import ADMIN
 from journey_runtime.http import ConditionalContext, Context, Routes
@@ -27,8 +28,12 @@ async def set_budget(body: NewBudget, ctx: ConditionalContext) -> SchoolBudget:
     async with ctx.work() as work:
         await work.lock("budget")
         zone = (await institutions.school(work)).zone_name
-        ctx.require_unchanged((await store.budget_of(work, zone)).etag)
+        before = await store.budget_of(work, zone)
+        ctx.require_unchanged(before.etag)
         await store.set_limit(work, body.monthly_dollars)
         await store.publish_budget(work, zone)
         work.audit("budget.set", work.institution, detail=detail)
-        return await store.budget_of(work, zone)
+        after = await store.budget_of(work, zone)
+        if warning := warning_after_new_limit(before, after):
+            work.publish(warning)
+        return after
