@@ -15,6 +15,12 @@ def test_people_are_managed_while_curriculum_and_mastery_are_down(stores, servic
 
         student = school.add_person("student", "student", school.course)
         assert student.get("/v1/me")["courses"] == [school.course]
+        terms = school.teacher.get(f"/v1/courses/{school.course}/terms")
+        assert terms["code"] == "CV-1"
+        assert [offering["id"] for offering in terms["offerings"]] == [terms["offering"]]
+        assert student.get("/v1/course-terms") == [terms]
+        assert school.add_person("advisor", "advisor").get("/v1/course-terms") == [terms]
+        assert school.add_person("outsider", "faculty").get("/v1/course-terms") == []
         roster = f"Name,Email,Role,Courses\nSample other,other@{school.domain},student,CV-1\n"
         report = school.take("roster", roster)
         assert b"Sample other" in school.export("roster", course=school.course)

@@ -15,7 +15,7 @@ UNDER_WAY = "urn:journey:problem:exam-under-way"
 OPEN = re.compile(
     r"""/v1/(
         me(/.*)? | people(/{\w+})? | headcounts | school | notifications(/.*)?
-        | courses(/{course})? | terms | units
+        | courses(/{course})? | course-terms | terms | units
         | exams/{exam}/sittings
         | sittings(/{sitting}(/(clock|end|(answers|flags)/{number}|images/{image}))?)?
     )""",

@@ -1,5 +1,7 @@
 """A teacher goes on working in the browser while accounts and curriculum are both down."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.harness.browser import visitors
@@ -39,13 +41,23 @@ def test_a_teacher_uploads_reviews_and_drafts(stores, browser, tmp_path):
         surfer = Surfer(system.url, school.details("teacher"))
         page = teacher.page
         student = school.add_person("student", "student", school.course)
+        other_course = school.add_course("CV-2")
         with Surfer(system.url, school.details("admin")) as admin:
             assert "Add to the course" in admin.get(f"/people/{student.id}").text
             system.stop("curriculum")
             person = _partial_page(admin, f"/people/{student.id}")
             assert f"/api/v1/students/{student.id}/export" in person
             assert "Add to the course" not in person
-            assert f'<option value="{school.course}"' in _partial_page(surfer, "/items/import")
+            for visitor in (surfer, admin):
+                for path in ("/items/import", "/items/new"):
+                    menu = _partial_page(visitor, path)
+                    assert re.search(f'<option value="{school.course}"[^>]*>CV-1<', menu)
+                roster = _partial_page(visitor, f"/courses/{school.course}/students")
+                assert "CV-1: students" in roster
+                assert f'<a href="/students/{student.id}">Sample student</a>' in roster
+            assert other_course in _partial_page(admin, "/courses")
+            assert other_course not in _partial_page(surfer, "/items/new")
+            assert surfer.get(f"/courses/{other_course}/students").status_code == 404
             system.start("curriculum")
             system.stop("accounts")
             settings = _partial_page(admin, f"/courses/{school.course}/settings")
@@ -84,6 +96,7 @@ def test_a_teacher_uploads_reviews_and_drafts(stores, browser, tmp_path):
         with surfer:
             paths = _PAGES.format(course=school.course, **ids).split()
             assert [path for path in paths if not surfer.get(path).is_success] == []
+            assert f'<option value="{school.course}"' in _partial_page(surfer, "/items/new")
             task = surfer.get(f"/review/{confirmed['id']}").text
             assert "(name unavailable)" in task
             assert "former member" not in task

@@ -25,9 +25,14 @@ class UnavailableNames(dict[str, str]):
         return default if key is None else self[key]
 
 
+def _unplaced(course: Json) -> Json:
+    """Only the curriculum service knows a course's place in the school."""
+    return course | {"block": None, "term": None}
+
+
 def _stand_in_course(course: object) -> Json:
     name = f"Course {str(course)[:4]}"
-    return {"id": str(course), "code": name, "title": name, "block": None, "term": None}
+    return _unplaced({"id": str(course), "code": name, "title": name})
 
 
 class PublicApi:
@@ -79,17 +84,30 @@ class PublicApi:
         return await self.or_unavailable(names())
 
     async def course_codes(self) -> dict[str, str]:
-        return await self.or_unavailable(self.names("/v1/courses", "code"))
+        if (codes := await self.unless_down(self.names("/v1/courses", "code"), None)) is not None:
+            return codes
+        copies: list[Json] = await self.unless_down(self.get("/v1/course-terms"), [])
+        return UnavailableNames({course["id"]: course["code"] for course in copies})
 
     async def course(self, course: object) -> Json:
-        """For the heading of a page that works while curriculum is down."""
-        return await self.unless_down(self.get(f"/v1/courses/{course}"), _stand_in_course(course))
+        """For the heading of a page that works while the curriculum service is down."""
+        path = f"/v1/courses/{course}"
+        if details := await self.unless_down(self.get(path), None):
+            return dict(details)
+        copy = await self.unless_down(self.get(f"{path}/terms"), None)
+        return _unplaced(copy) if copy else _stand_in_course(course)
 
     async def courses(self, in_token: Iterable[object]) -> list[Json]:
-        """While curriculum is down, those that the visitor's token names, if it names any."""
-        listed = self.all("/v1/courses")
+        """While the curriculum service is down, the accounts service's copies.
+
+        While both are down, those that the visitor's token names, if it names any.
+        """
+        if (courses := await self.unless_down(self.all("/v1/courses"), None)) is not None:
+            return courses
+        copies = self.get("/v1/course-terms")
         stand_ins = [_stand_in_course(course) for course in in_token]
-        return await (self.unless_down(listed, stand_ins) if stand_ins else listed)
+        known = await (self.unless_down(copies, stand_ins) if stand_ins else copies)
+        return [_unplaced(course) for course in known]
 
     async def or_unavailable(self, names: Awaitable[dict[str, str]]) -> dict[str, str]:
         return await self.unless_down(names, UnavailableNames())

@@ -7,26 +7,58 @@ from journey_accounts.enrolments import store, terms
 from journey_accounts.enrolments.ended_rosters import roster_cautions
 from journey_accounts.enrolments.jobs import watch_ends_of_terms
 from journey_accounts.enrolments.rollovers import catch_up_with_courses
-from journey_accounts.enrolments.schemas import Enrolment, Teaching
+from journey_accounts.enrolments.schemas import CourseTerms, Enrolment, OfferingTerm, Teaching
 from journey_accounts.people import store as people
 from journey_accounts.people.changes import save_people
 from journey_accounts.people.views import duties_etag
 from journey_accounts.rules import ADMIN
 from journey_contracts.courses import CourseChanged, CourseOffering
+from journey_contracts.formatting import natural_order
 from journey_contracts.people import ADVISING, TEACHING, Person, with_or_without
 from journey_contracts.roles import Role
 from journey_runtime import Problem, Work, found
 from journey_runtime.http import (
+    MEMBER,
+    STAFF,
     ConditionalContext,
     ConditionalRequestContext,
     Confirmed,
+    Context,
     Routes,
     require_confirmed,
 )
-from journey_school.courses import require_course, stored_course
+from journey_school.courses import current_course, current_courses, require_course, stored_course
 
 routes = Routes("people")
 _STUDYING = (Role.STUDENT,)
+
+
+@routes.get("/v1/course-terms", MEMBER)
+async def list_course_terms(ctx: Context) -> list[CourseTerms]:
+    """The courses of `GET /v1/courses`, from a copy that answers while that route is down."""
+    sees_all = ctx.caller.role is Role.ADVISOR
+    courses = sorted(await current_courses(ctx), key=lambda state: natural_order(state.code))
+    return [_with_terms(state) for state in courses if sees_all or ctx.caller.may_see(state.course)]
+
+
+@routes.get("/v1/courses/{course}/terms", STAFF)
+async def get_course_terms(course: UUID, ctx: Context) -> CourseTerms:
+    """Each of the course's terms has a roster of its own."""
+    await require_course(ctx, course)
+    return _with_terms(found(await current_course(ctx, course), "course"))
+
+
+def _with_terms(state: CourseChanged) -> CourseTerms:
+    return CourseTerms(
+        id=state.course,
+        code=state.code,
+        title=state.title,
+        offering=state.current,
+        offerings=tuple(
+            OfferingTerm(id=offering.id, term_name=offering.term.name if offering.term else None)
+            for offering in state.offerings
+        ),
+    )
 
 
 @routes.put("/v1/courses/{course}/teachers/{person}", ADMIN, status=204)

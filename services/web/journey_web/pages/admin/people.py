@@ -1,6 +1,5 @@
 """The school's people, each course's students, and the log of what they have done."""
 
-import asyncio
 from uuid import UUID
 
 from fastapi import Response
@@ -53,15 +52,16 @@ async def show_person(who: UUID, ctx: PageContext) -> Response:
 async def list_students(course: UUID, ctx: PageContext) -> Response:
     api = ctx.api
     path = f"/v1/courses/{course}"
-    details, offerings = await asyncio.gather(api.get(path), api.get(f"{path}/offerings"))
-    chosen = ctx.param("offering") or details["offering"]
+    terms = await api.get(f"{path}/terms")
+    offerings = terms["offerings"]
+    chosen = ctx.param("offering") or terms["offering"]
     shown = found({offering["id"]: offering for offering in offerings}.get(chosen), "term")
     return await ctx.page(
         "courses/students.html",
-        course=details,
+        course=api.course(course),
         roster_of=shown,
+        is_current=chosen == terms["offering"],
         rosters=offerings,
-        terms=api.get("/v1/terms"),
         students=Paginator(ctx).searched_by_api("/v1/people", course=course, offering=chosen),
         spreads=api.find(f"{path}/cohort", offering=chosen),
         alerts=api.optional(api.all("/v1/alerts", course=course, open=True)),

@@ -36,18 +36,20 @@ async def list_items(ctx: PageContext) -> Response:
     )
 
 
+async def _course_menu(ctx: PageContext) -> dict[str, str]:
+    return {course["id"]: course["code"] for course in await ctx.api.courses(ctx.caller.courses)}
+
+
 @pages.get("/items/import", STAFF)
 async def show_item_import(ctx: PageContext) -> Response:
-    courses = await ctx.api.courses(ctx.caller.courses)
-    codes = {course["id"]: course["code"] for course in courses}
-    return await ctx.page("items/import.html", courses=codes)
+    return await ctx.page("items/import.html", courses=_course_menu(ctx))
 
 
 @pages.get("/items/new", STAFF)
 async def show_new_item(ctx: PageContext, case_of: UUID | None = None) -> Response:
     return await ctx.page(
         "items/new.html",
-        courses=ctx.api.course_codes(),
+        courses=_course_menu(ctx),
         sibling=case_of and ctx.api.get(f"/v1/items/{case_of}"),
     )
 
