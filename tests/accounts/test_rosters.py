@@ -201,3 +201,19 @@ def test_an_id_that_a_spreadsheet_took_for_a_number_is_kept_as_typed_or_refused(
     assert sorted(ids) == ["880001", "880002"]
     shortened = roster(school, header, "Sample three,three@,8.8E+11,Student")
     assert "shortened" in school.take("roster", shortened, 422)["faults"][0]["message"]
+
+
+def test_a_roster_that_is_not_utf_8_shows_how_its_names_were_read_and_stores_no_quote(school):
+    table = roster(school, "Name,Email,Role", "Jiří Sample,jiri@,student")
+
+    def send(encoding, **form):
+        files = {"file": ("roster.csv", table.encode(encoding))}
+        key = {"Idempotency-Key": f"{encoding}{form}"}
+        return school.admin.call("POST", "/v1/imports/roster", files=files, data=form, headers=key)
+
+    assert "UTF-8" not in str(send("utf-8")["remarks"])
+    for report in (send("cp1250"), send("cp1250", apply=True)):
+        assert 'That gave "Jiøí Sample".' in report["remarks"][0]["message"]
+    query = "SELECT reply FROM accounts.idempotent_replies WHERE institution = $1"
+    (stored,) = school.installation.sql(query, school.id)
+    assert "That gave" not in stored["reply"]

@@ -57,3 +57,29 @@ def test_a_large_file_is_read_wherever_its_opening_ends(encode, opening, tmp_pat
     lines = ["Ménière’s “25 µg”\n"] * 20
     (path := tmp_path / "terms.gz").write_bytes(gzip.compress(encode("".join(lines))))
     assert list(large_files.read_lines(path)) == lines
+
+
+@pytest.mark.parametrize(
+    ("data", "quoted"),
+    [
+        ("Stop at INR≥4\nThen wait".encode("mac_roman"), '"at INR³4"'),
+        ("Name,Email\nJiří Dvořák,jd@school.example".encode("cp1250"), '"Jiøí Dvoøák"'),
+        ("“Zoë”;Give 25 µg daily;x".encode("cp1252"), '"25 µg daily", "“Zoë”"'),
+    ],
+)
+def test_a_guess_is_shown_by_the_words_that_it_gave(data, quoted):
+    warning = decode(data).warning
+    assert f"That gave {quoted}." in warning
+    assert "save the file as UTF-8" in warning
+
+
+def test_a_late_symbol_is_quoted_before_many_accents_and_the_warning_stays_short():
+    names = "\n".join(f"{'x' * 500}{letter}{'x' * 500}" for letter in "àáâäåçèéêëìíñòóö")
+    warning = decode(f"{names}\nINR³4".encode("cp1252")).warning
+    assert 'That gave "INR³4", ' in warning
+    assert len(warning) < 550
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_gets_no_warning(encoding):
+    assert decode("INR≥4".encode(encoding)).warning is None

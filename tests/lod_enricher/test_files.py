@@ -158,3 +158,8 @@ def test_the_published_files_give_the_reference_identifiers(load, look_up):
         given |= {(it, code) for it, codes in found["other_ids"].items() for code in codes}
         assert wanted[found["term"]].items() <= given, found["term"]
         assert found["ids"]["UMLS"] == wanted[found["term"]]["UMLS"]
+
+
+def test_a_table_that_is_not_utf_8_shows_how_it_was_read(load, capfd):
+    load(DRUGBANK.encode("cp1252"), "drugbank.csv")
+    assert 'That gave "Zébrazole".' in capfd.readouterr().err

@@ -84,3 +84,9 @@ def test_sat12_has_its_known_reliability_and_its_one_miskey(calibrated):
     )
     flagged = [(it["item"], it["likely_key"]) for it in report["items"] if "miskey" in it["flags"]]
     assert (round(report["kr20"], 3), flagged) == (0.798, [("item32", "3")])
+
+
+def test_a_file_that_is_not_utf_8_shows_how_it_was_read(saved, capfd):
+    calibrate(saved("class.csv", "Student,INR≥4,Q2\na,1,0\nb,0,1\n", "mac_roman"), json=True)
+    warning = "class.csv: The text is not UTF-8, so it was read as Windows-1252 (cp1252)."
+    assert f'{warning} That gave "INR³4".' in capfd.readouterr().err

@@ -127,7 +127,11 @@ async def run_import(
     # Only now, as the reply that `idempotent` keeps must hold no name.
     changes = await with_people(ctx, report.changes, names)
     matches = await with_people(ctx, report.matches, names)
-    return report.model_copy(update={"changes": tuple(changes), "matches": tuple(matches)})
+    remarks = report.remarks
+    if table.encoding_warning:
+        remarks = [Fault(row=0, column=None, message=table.encoding_warning), *remarks]
+    named = {"changes": tuple(changes), "matches": tuple(matches), "remarks": remarks}
+    return report.model_copy(update=named)
 
 
 def read_upload(upload: UploadedTable, kind: str, layout: Layout | TableReader) -> Table:

@@ -43,6 +43,7 @@ class Grid(NamedTuple):
     """In a workbook, how its cells look."""
     remarks: Sequence[str] = ()
     """On how it was reshaped."""
+    encoding_warning: str | None = None
 
 
 def read_grids(
@@ -64,9 +65,12 @@ def read_grids(
             "Save it as CSV UTF-8 or XLSX."
         )
     if declared := _DECLARED_SEPARATOR.match(decoded.text):
-        return [_cut(decoded.text[declared.end() :], declared[1])]
-    used = [separator for separator in _SEPARATORS if separator in decoded.text]
-    return [_cut(decoded.text, separator) for separator in used or ","]
+        grids = [_cut(decoded.text[declared.end() :], declared[1])]
+    else:
+        used = [separator for separator in _SEPARATORS if separator in decoded.text]
+        grids = [_cut(decoded.text, separator) for separator in used or ","]
+    warning = decoded.warning
+    return [grid._replace(encoding_warning=warning) for grid in grids]
 
 
 def _cut(text: str, separator: str) -> Grid:

@@ -129,6 +129,8 @@ class Table:
     places: Mapping[Column, int] = field(default_factory=dict)
     header: Sequence[str] = ()
     header_row: int = 0
+    encoding_warning: str | None = None
+    """Apart from the remarks, since it can quote people's names."""
 
     def ignore(self, column: Column) -> None:
         """For one whose heading turns out to mean something else."""
@@ -180,6 +182,7 @@ def read_table(data: bytes, layout: Layout, sheet: str | None = None) -> Table:
         places=places,
         header=written,
         header_row=header.line + 1 - grid.added_rows,
+        encoding_warning=grid.encoding_warning,
     )
     table.remarks += (Fault(row=0, column=None, message=remark) for remark in grid.remarks)
     top = Row(table, table.header_row, {})

@@ -18,6 +18,12 @@ _MOJIBAKE = re.compile(
 _SAMPLE_CHARACTERS = 64 * 1024
 _LINE_END = re.compile("\r\r\n|\r\n?|[\x0b\x85\u2028]")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
+_WORD_CHARACTER = r'[^\s\x00-\x1f,;|"<>]'
+_WORDS_BEFORE = re.compile(rf"(?:{_WORD_CHARACTER}+ )?{_WORD_CHARACTER}*\Z")
+_WORDS_AFTER = re.compile(rf"{_WORD_CHARACTER}*(?: {_WORD_CHARACTER}+)?")
+_QUOTED_REACH = 30
+_MOST_QUOTES = 5
+_PUNCTUATION = "‘’“”–—…•"
 
 
 class Decoded(NamedTuple):
@@ -28,6 +34,38 @@ class Decoded(NamedTuple):
     def guessed(self) -> str | None:
         """The encoding, where the bytes did not settle it."""
         return self.encoding if self.encoding == "cp1252" else None
+
+    @property
+    def warning(self) -> str | None:
+        """Only a person can tell whether the guess was right, so they are shown what it gave."""
+        if not self.guessed:
+            return None
+        quotes = ", ".join(f'"{words}"' for words in _words_with_guesses(self.text))
+        shown = f" That gave {quotes}." if quotes else ""
+        return (
+            f"The text is not UTF-8, so it was read as Windows-1252 (cp1252).{shown} "
+            "If a symbol or an accent is wrong, save the file as UTF-8, and use that copy. "
+            'In Excel, choose Save As, then "CSV UTF-8". In a text editor, choose the encoding '
+            "UTF-8 as you save."
+        )
+
+
+def _words_with_guesses(text: str) -> list[str]:
+    """Around the first use of each non-ASCII character. Symbols lead, as they change a meaning."""
+    places = {character: text.index(character) for character in set(text) if ord(character) > 127}
+
+    def rank(character: str) -> tuple[bool, bool, int]:
+        is_letter = character.isalpha() and character != "µ"
+        return character in _PUNCTUATION, is_letter, places[character]
+
+    quotes: list[str] = []
+    for character in sorted(places, key=rank):
+        if len(quotes) < _MOST_QUOTES and not any(character in words for words in quotes):
+            place = places[character]
+            before = _WORDS_BEFORE.findall(text[max(0, place - _QUOTED_REACH) : place])[0]
+            after = _WORDS_AFTER.findall(text[place : place + _QUOTED_REACH])[0]
+            quotes.append(before + after)
+    return quotes
 
 
 def decode(data: bytes) -> Decoded | None:

@@ -60,6 +60,10 @@ def first_lines(path: Path) -> list[str]:
     return [f"{line[:2000]}\n" for line in text.splitlines()[:_HEADER_WITHIN]]
 
 
+def encoding_warning(path: Path) -> str | None:
+    return _opening(path).warning
+
+
 def _opening(path: Path) -> Decoded:
     with open_decompressed(path) as file:
         opening = bytearray(file.read(_OPENING_BYTES))

@@ -11,6 +11,7 @@ import httpx2
 from journey_cli.api import Api, Json, as_operator
 from journey_cli.errors import BadInput, CommandFailed
 from journey_cli.sign_in import NotSignedIn, signed_in
+from journey_files.text.large_files import encoding_warning
 from journey_runtime.settings import variable
 from journey_runtime.terminal import AsJson, note, print_json, progress_bars, show
 
@@ -38,6 +39,9 @@ def load(source: str = PUBLISHER, /, *, json: AsJson = False) -> None:
             part: (part, opened.enter_context(path.open("rb"))) for part, path in paths.items()
         }
         loaded = api.send("PUT", "/v1/hetionet", files=files)
+        for path in paths.values():
+            if warning := encoding_warning(path):
+                note(f"{path.name}: {warning}")
     note("Each school's import follows by itself. `journey hetionet-importer status` shows yours.")
     _show(loaded, json)
 

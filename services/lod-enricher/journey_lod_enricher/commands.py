@@ -11,7 +11,7 @@ import cyclopts
 
 from journey_cli.errors import BadInput, CommandFailed
 from journey_contracts.concepts import ConceptType
-from journey_files.text.large_files import UnreadableText
+from journey_files.text.large_files import UnreadableText, encoding_warning
 from journey_lod_enricher.formats.detection import Format, format_of
 from journey_lod_enricher.lookup.grounding import LONGEST_NAME, Grounding, ground
 from journey_lod_enricher.settings import SourceSettings
@@ -82,6 +82,8 @@ def load(path: Path, /, *more: Path, json: AsJson = False) -> None:
         if not count:
             raise _refusal(file, f"It looks like {known.name}, but holds no terms.")
         note(f"{file.name}: {count:,} terms ({known.name})")
+        if warning := encoding_warning(file):
+            note(f"{file.name}: {warning}")
         loaded.append({"file": file.name, "format": known.name, "terms": count})
     if json:
         print_json(loaded)

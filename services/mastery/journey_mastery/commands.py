@@ -17,6 +17,9 @@ from journey_cli.sign_in import course_id, signed_in
 from journey_files.spreadsheets.csv_export import csv_rows
 from journey_files.spreadsheets.date_cells import DateOrder
 from journey_files.spreadsheets.grids import UnreadableTable
+from journey_files.spreadsheets.workbooks.reader import OLD_OFFICE
+from journey_files.text.decoding import decode
+from journey_files.zip_archive import ZIP
 from journey_mastery.item_analysis.figures import NOT_ENOUGH, analyse_items
 from journey_mastery.item_analysis.schemas import ItemFigures
 from journey_mastery.knowledge_tracing.tracer import ModelName
@@ -194,6 +197,10 @@ def import_results(
 def _read(file: Path, reader: Callable[[bytes], T]) -> T:
     try:
         with file.open("rb") as stream:
-            return reader(stream.read(answer_histories.MOST_BYTES + 1))
+            data = stream.read(answer_histories.MOST_BYTES + 1)
+        read = reader(data)
     except UnreadableTable as fault:
         raise BadInput(f"{file.name}: {fault}") from None
+    if not data.startswith((ZIP, OLD_OFFICE)) and (decoded := decode(data)) and decoded.guessed:
+        note(f"{file.name}: {decoded.warning}")
+    return read

@@ -128,11 +128,8 @@ def _decoded(path: Path, suffix: str, outline: Outline) -> str:
         )
     if named:
         outline.warn(f"The file {named}holds text, and was read as such.")
-    if decoded.guessed:
-        outline.warn(
-            f"The text is not UTF-8 and was read as {decoded.guessed}. "
-            "If symbols or accents look wrong, save it as UTF-8."
-        )
+    if warning := decoded.warning:
+        outline.warn(warning)
     return decoded.text
 
 

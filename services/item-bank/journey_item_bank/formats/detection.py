@@ -89,9 +89,12 @@ def _read_text(data: bytes, file: ItemFile) -> None:
     if declaration := _XML.match(text):
         # An editor that saves in another encoding leaves the declaration as it was.
         is_true = decoded.guessed and re.search(r"(?i)encoding=.(?!utf)", declaration[0])
+        if not is_true:
+            file.warn_of_encoding(decoded)
         body = data.lstrip() if is_true else text[declaration.end() :].encode(errors="replace")
         LmsReader(file, Package()).read(parse_xml(body))
         return
+    file.warn_of_encoding(decoded)
     if blackboard.is_upload(text):
         blackboard.read(text, file)
         return

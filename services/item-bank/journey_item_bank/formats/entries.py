@@ -23,6 +23,7 @@ from journey_contracts.items import (
 from journey_contracts.rich_text import RichText, plain_text, unless_plain
 from journey_files.documents.model import Picture, Unread
 from journey_files.text.characters import tidy
+from journey_files.text.decoding import Decoded
 from journey_item_bank.formats.images import ImageFile
 from journey_item_bank.formats.rich_text import (
     RichTextReader,
@@ -117,6 +118,11 @@ class ItemFile:
     def remark(self, text: str) -> None:
         if text not in self.remarks and len(self.remarks) < _MOST_REMARKS:
             self.remarks.append(text)
+
+    def warn_of_encoding(self, decoded: Decoded, part: str | None = None) -> None:
+        """`part` is the path of a text file within a package."""
+        if warning := decoded.warning:
+            self.remark(f"{tidy(part)[-80:]}: {warning}" if part else warning)
 
     def skip(self, id: str | None, place: str, reason: str) -> None:
         self.make_room()

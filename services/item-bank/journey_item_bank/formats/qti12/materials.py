@@ -8,6 +8,7 @@ from lxml import etree
 
 from journey_files.documents.html import Fetch, parse_html
 from journey_files.text.decoding import decode
+from journey_item_bank.formats.entries import ItemFile
 from journey_item_bank.formats.lms.item_html import Html, plain_html, typed_html
 from journey_item_bank.formats.xml_elements import Element, empty
 
@@ -26,7 +27,8 @@ _LONGEST_REFERRED = 64 * 1024
 class Materials:
     """Those of one XML file, in which one may refer to another by its label."""
 
-    def __init__(self, root: Element, fetch: Fetch) -> None:
+    def __init__(self, root: Element, fetch: Fetch, file: ItemFile) -> None:
+        self._file = file
         self._fetch = fetch
         self._labelled = {
             element.get("label"): element
@@ -74,6 +76,7 @@ class Materials:
             stored = decode((self._fetch(address) or b"")[: _LONGEST_REFERRED + 1])
             if stored is None or not 0 < len(stored.text) <= _LONGEST_REFERRED:
                 return _missing(address)
+            self._file.warn_of_encoding(stored, address)
             text = stored.text
         markup = _text_html(element, text)
         return f"<em>{markup}</em>" if element.tag == "matemtext" else markup

@@ -31,7 +31,7 @@ class Qti12Reader:
         """For the banks' items that a quiz has put under one."""
 
     def read(self, root: Element, fetch: Fetch) -> None:
-        materials = Materials(root, fetch)
+        materials = Materials(root, fetch, self._file)
         items = list(root.iter("item"))
         passages = _Passages(self._file, materials, root, items, fetch)
         self._stimuli |= passages.of_bank_items

@@ -184,7 +184,7 @@ class Qti21Reader:
     def _include(self, path: str) -> Element | None:
         """The addresses of its images are made to start from the package's root."""
         if path not in self._included:
-            root = _parsed(self._package.find(path, beside=""), path)
+            root = _parsed(self._package.find(path, beside=""), path, self._file)
             for inner in [] if root is None else root.iter("img", "object"):
                 attribute = "src" if inner.tag == "img" else "data"
                 address = inner.get(attribute, "")
@@ -194,7 +194,7 @@ class Qti21Reader:
         return self._included[path]
 
 
-def _parsed(data: bytes | None, path: str) -> Element | None:
+def _parsed(data: bytes | None, path: str, file: ItemFile) -> Element | None:
     if data is None:
         return None
     if path.lower().endswith((".xml", ".xhtml")):
@@ -205,6 +205,7 @@ def _parsed(data: bytes | None, path: str) -> Element | None:
     decoded = decode(data)
     if decoded is None:
         return None
+    file.warn_of_encoding(decoded, path)
     return parse_html(plain_html(decoded.text) if path.lower().endswith(".txt") else decoded.text)
 
 
