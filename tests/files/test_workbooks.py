@@ -12,7 +12,7 @@ from journey_files.documents.model import Picture, Unread, text_of
 from journey_files.spreadsheets.grids import UnreadableTable, read_grids
 from journey_files.spreadsheets.tables import Column, Layout, read_table
 from journey_files.spreadsheets.workbooks.reader import read_workbook
-from journey_files.spreadsheets.workbooks.sheets import Detail
+from journey_files.spreadsheets.workbooks.sheets import SheetDetail
 from tests.harness.questions import png
 from tests.harness.workbooks import WAYS_TO_SAVE, Cell, Look, ods, xls, xlsx, xlsx_with_inline_text
 
@@ -48,7 +48,7 @@ each_way = pytest.mark.parametrize("save", WAYS_TO_SAVE)
 
 
 def sheet_of(data):
-    (sheet,) = read_workbook(data, detail=Detail.EVERYTHING)
+    (sheet,) = read_workbook(data, detail=SheetDetail.EVERYTHING)
     return sheet
 
 
@@ -64,17 +64,19 @@ def test_a_number_is_seen_in_its_format_and_keeps_its_exact_value(save):
     assert seen == [cell.shown for cell, _ in NUMBERS]
     assert (
         column_of(data)
-        == column_of(data, detail=Detail.EVERYTHING)
+        == column_of(data, detail=SheetDetail.EVERYTHING)
         == [exact for _, exact in NUMBERS]
     )
-    assert column_of(data, detail=Detail.SCORES)[6] == "007"
+    assert column_of(data, detail=SheetDetail.SCORES)[6] == "007"
 
 
 @pytest.mark.parametrize("save", [*WAYS_TO_SAVE, xlsx_with_inline_text])
 def test_raised_lowered_struck_and_symbol_text_reads_as_it_is_seen(save):
     data = save([["x", cell] for cell, _ in TEXTS])
     assert (
-        column_of(data) == column_of(data, detail=Detail.EVERYTHING) == [seen for _, seen in TEXTS]
+        column_of(data)
+        == column_of(data, detail=SheetDetail.EVERYTHING)
+        == [seen for _, seen in TEXTS]
     )
 
 
@@ -170,7 +172,7 @@ def test_a_damaged_workbook_is_read_or_refused_and_never_crashes(save):
         for _ in range(4):
             damaged[chance.randrange(4, len(data))] = chance.randrange(256)
         try:
-            read_grids(bytes(damaged), detail=Detail.EVERYTHING)
+            read_grids(bytes(damaged), detail=SheetDetail.EVERYTHING)
         except UnreadableTable:
             refused += 1
     assert refused

@@ -17,19 +17,19 @@ _BULLETS = 1
 _TITLE_ONLY = 5
 
 
-class Slide(Model):
+class SampleSlide(Model):
     title: str
     bullets: tuple[str, ...] = ()
     table: tuple[tuple[str, ...], ...] = ()
     notes: str = ""
 
 
-class Deck(Model):
-    slides: tuple[Slide, ...]
+class SampleDeck(Model):
+    slides: tuple[SampleSlide, ...]
 
 
 def write_deck(source: Path, target: Path) -> None:
-    deck = Deck.model_validate(tomllib.loads(source.read_text(encoding="utf-8")))
+    deck = SampleDeck.model_validate(tomllib.loads(source.read_text(encoding="utf-8")))
     presentation = Presentation()
     presentation.core_properties.title = deck.slides[0].title
     presentation.core_properties.last_modified_by = "Journey OS"
@@ -41,7 +41,7 @@ def write_deck(source: Path, target: Path) -> None:
     _write_undated(saved, target)
 
 
-def _fill(page: Any, slide: Slide) -> None:
+def _fill(page: Any, slide: SampleSlide) -> None:
     _write(page.shapes.title, slide.title, points=30)
     if slide.bullets:
         _write(page.placeholders[1], "\n".join(slide.bullets), points=19)

@@ -13,7 +13,7 @@ from journey_contracts.base import storable
 from journey_files.documents.model import UnreadableDocument
 from journey_files.spreadsheets.csv_export import unescape_formula
 from journey_files.spreadsheets.workbooks.reader import OLD_OFFICE, read_workbook
-from journey_files.spreadsheets.workbooks.sheets import Detail, Sheet
+from journey_files.spreadsheets.workbooks.sheets import Sheet, SheetDetail
 from journey_files.text.decoding import decode
 from journey_files.zip_archive import ZIP
 from journey_runtime.failures import HopelessInPrivate
@@ -47,7 +47,7 @@ class Grid(NamedTuple):
 
 
 def read_grids(
-    data: bytes, most_bytes: int = MAX_SHEET_BYTES, detail: Detail = Detail.CODES
+    data: bytes, most_bytes: int = MAX_SHEET_BYTES, detail: SheetDetail = SheetDetail.CODES
 ) -> list[Grid]:
     """A workbook's visible sheets, or a text file as each separator would cut it."""
     if len(data) > most_bytes:

@@ -13,7 +13,7 @@ from journey_files.spreadsheets.grids import (
     UnreadableTable,
     read_grids,
 )
-from journey_files.spreadsheets.workbooks.sheets import CellAddress, Detail, Sheet
+from journey_files.spreadsheets.workbooks.sheets import CellAddress, Sheet, SheetDetail
 from journey_files.text.characters import fold_heading
 from journey_runtime.failures.problems import Fault
 
@@ -148,7 +148,7 @@ class Layout(NamedTuple):
     most_bytes: int = MAX_SHEET_BYTES
     reshape: Callable[[Grid], Grid] = lambda grid: grid
     """Rewrites another program's export, before the header is looked for."""
-    detail: Detail = Detail.CODES
+    detail: SheetDetail = SheetDetail.CODES
     read_cell: Callable[[str], tuple[str, Sequence[str]]] | None = None
     """Gives the text that a cell's markup shows, and remarks on what that leaves out."""
 

@@ -22,7 +22,7 @@ _DECLARATIONS = [
 _STRICT_NAME = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 
 
-class Relation(NamedTuple):
+class Relationship(NamedTuple):
     kind: str
     """Such as "styles" or "image"."""
     target: str
@@ -62,7 +62,7 @@ class OfficePackage:
         """One over the limit is cut short, and so counts as damaged."""
         return self.read(name, _MOST_PICTURE_BYTES)
 
-    def relations(self, name: str) -> dict[str, Relation]:
+    def relations(self, name: str) -> dict[str, Relationship]:
         """What a part refers to, by id. The empty name stands for the package itself."""
         folder, base = posixpath.split(name)
         listed = self.root(posixpath.join(folder, "_rels", f"{base}.rels"))
@@ -73,7 +73,7 @@ class OfficePackage:
             if not is_linked:
                 target = posixpath.normpath(posixpath.join("/", folder, target))[1:]
             kind = posixpath.basename(entry.get("Type", ""))
-            relations[entry.get("Id", "")] = Relation(kind, target, is_linked)
+            relations[entry.get("Id", "")] = Relationship(kind, target, is_linked)
         return relations
 
     def related(self, name: str, kind: str) -> list[str]:

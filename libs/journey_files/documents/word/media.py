@@ -4,7 +4,7 @@ import posixpath
 
 from journey_files.documents.metafiles import is_metafile
 from journey_files.documents.model import Picture, Unread
-from journey_files.documents.office.package import OfficePackage, Relation
+from journey_files.documents.office.package import OfficePackage, Relationship
 from journey_files.documents.pictures import UNCROPPED, PictureFrame, open_picture, shown_picture
 
 # One small file can hold a huge picture that is cropped in a thousand ways.
@@ -21,7 +21,9 @@ class Media:
         self._bytes = 0
         self._pixels = 0
 
-    def picture(self, relation: Relation | None, frame: PictureFrame, alt: str) -> Picture | Unread:
+    def picture(
+        self, relation: Relationship | None, frame: PictureFrame, alt: str
+    ) -> Picture | Unread:
         if relation is None:
             return Unread("A picture is missing from the file.")
         if relation.is_linked:

@@ -6,14 +6,14 @@ from python_calamine import CalamineError
 from journey_files.documents.model import UnreadableDocument
 from journey_files.spreadsheets.workbooks.ods import read_ods
 from journey_files.spreadsheets.workbooks.package import WorkbookPackage
-from journey_files.spreadsheets.workbooks.sheets import Detail, Sheet
+from journey_files.spreadsheets.workbooks.sheets import Sheet, SheetDetail
 from journey_files.spreadsheets.workbooks.xls import read_xls
 from journey_files.spreadsheets.workbooks.xlsx import read_xlsx
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
-def read_workbook(data: bytes, detail: Detail) -> list[Sheet]:
+def read_workbook(data: bytes, detail: SheetDetail) -> list[Sheet]:
     """Its visible sheets."""
     try:
         if data.startswith(OLD_OFFICE):

@@ -36,7 +36,7 @@ CellAddress = tuple[int, int]
 """A cell's row and column, from 0."""
 
 
-class Detail(Enum):
+class SheetDetail(Enum):
     """How much of a workbook's looks its reader needs. More takes longer."""
 
     SCORES = auto()
@@ -69,10 +69,10 @@ class CellFormat(NamedTuple):
     runs: tuple[CellRun, ...] = ()
     """Its text as it is shown, where the file has that."""
 
-    def matters(self, detail: Detail) -> bool:
-        if detail is Detail.EVERYTHING or self.font.changes_text:
+    def matters(self, detail: SheetDetail) -> bool:
+        if detail is SheetDetail.EVERYTHING or self.font.changes_text:
             return True
-        numbers = (1, 1.5) if detail is Detail.CODES else (1,)
+        numbers = (1, 1.5) if detail is SheetDetail.CODES else (1,)
         return any(_in_format(number, self.number_format) != number for number in numbers)
 
 

@@ -20,9 +20,9 @@ from journey_files.spreadsheets.workbooks.sheets import (
     CellAddress,
     CellFormat,
     CellRun,
-    Detail,
     Font,
     Sheet,
+    SheetDetail,
     colour_name,
     refuse_if_vast,
 )
@@ -42,7 +42,7 @@ _PICTURE = 8
 _SHAPES = range(1, 10)
 
 
-def read_xls(data: bytes, detail: Detail) -> list[Sheet]:
+def read_xls(data: bytes, detail: SheetDetail) -> list[Sheet]:
     """Raises ValueError if it is damaged."""
     try:
         stream = _workbook_stream(data)
@@ -55,7 +55,7 @@ def read_xls(data: bytes, detail: Detail) -> list[Sheet]:
         )
         formats = [_look(book, cell_format) for cell_format in book.xf_list]
         wanted = {number: look for number, look in enumerate(formats) if look.matters(detail)}
-        has_drawings = detail is Detail.EVERYTHING and book.biff_version >= 80
+        has_drawings = detail is SheetDetail.EVERYTHING and book.biff_version >= 80
         drawings = _drawings(stream) if has_drawings else {}
         return [
             _sheet(book, source, formats, wanted, drawings.get(source.name, []))

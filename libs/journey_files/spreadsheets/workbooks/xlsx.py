@@ -13,9 +13,9 @@ from journey_files.spreadsheets.workbooks.sheets import (
     CellAddress,
     CellFormat,
     CellRun,
-    Detail,
     Font,
     Sheet,
+    SheetDetail,
     refuse_if_vast,
 )
 from journey_files.spreadsheets.workbooks.xlsx_pictures import SheetAxis, anchored, in_cells
@@ -38,7 +38,7 @@ _UNREAD_PICTURE = Unread("A picture in a cell could not be read. Place it over t
 _NO_RESULT = Unread("A formula has no saved result. Open the workbook, and save it again.")
 
 
-def read_xlsx(data: bytes, package: WorkbookPackage, main: str, detail: Detail) -> list[Sheet]:
+def read_xlsx(data: bytes, package: WorkbookPackage, main: str, detail: SheetDetail) -> list[Sheet]:
     refuse_if_vast(sum(_span(package.read(name)) for name in package.names))
     workbook = _Workbook(package, main, detail)
     sheets = []
@@ -79,9 +79,9 @@ def _is_hidden(line: Element, size: str) -> bool:
 
 
 class _Workbook:
-    def __init__(self, package: WorkbookPackage, main: str, detail: Detail) -> None:
+    def __init__(self, package: WorkbookPackage, main: str, detail: SheetDetail) -> None:
         self._package = package
-        self._rich = detail is Detail.EVERYTHING
+        self._rich = detail is SheetDetail.EVERYTHING
         links = package.relations(main)
         by_kind = {link.kind: link.target for link in links.values()}
         self._sheet_parts = {

@@ -44,7 +44,7 @@ def _design_patch(shells: Shells) -> Patch:
     return Patch(aggregate="design", nodes=tuple(nodes))
 
 
-def _variable_patch(tested: store.TestedConcept, shells: Shells) -> Patch:
+def _variable_patch(tested: store.ConceptDesign, shells: Shells) -> Patch:
     aggregate = f"proficiency/{tested.id}"
     if not tested.stands:
         return Patch(aggregate=aggregate)

@@ -11,7 +11,7 @@ from journey_runtime import Problem, Work
 from journey_runtime.postgres import fetch_all, fetch_column
 
 
-class TestedConcept(Model):
+class ConceptDesign(Model):
     id: UUID
     type: ConceptType
     stands: bool
@@ -70,7 +70,7 @@ async def concepts_after(work: Work, after: UUID, most: int) -> list[UUID]:
     return await fetch_column(work.db, query, after, most)
 
 
-async def tested_concepts(work: Work, ids: Collection[UUID]) -> list[TestedConcept]:
+async def tested_concepts(work: Work, ids: Collection[UUID]) -> list[ConceptDesign]:
     query = """
         SELECT id, type, stands, (
             SELECT jsonb_object_agg(category, approved_by ORDER BY item)
@@ -78,7 +78,7 @@ async def tested_concepts(work: Work, ids: Collection[UUID]) -> list[TestedConce
             WHERE concept = concepts.id AND approved_by IS NOT NULL
         ) AS approvers FROM concepts WHERE id = ANY($1)
     """
-    return await fetch_all(work.db, TestedConcept, query, list(ids))
+    return await fetch_all(work.db, ConceptDesign, query, list(ids))
 
 
 async def save_misconceptions(work: Work, item: ItemChanged, categories: list[str]) -> UUID | None:

@@ -7,14 +7,14 @@ from journey_files.text.large_files import UnreadableText, first_lines
 from journey_lod_enricher.formats import ontologies, tables
 from journey_lod_enricher.formats.mesh_xml import read_mesh_xml
 from journey_lod_enricher.formats.rrf import read_rrf
-from journey_lod_enricher.sources.source import TermRecord
+from journey_lod_enricher.sources.source import SourceTerm
 
 
 class Format(NamedTuple):
     name: str
     opening: str
     """A pattern that its first lines hold."""
-    read: Callable[[Path], Iterator[TermRecord]]
+    read: Callable[[Path], Iterator[SourceTerm]]
 
 
 def _headed(*headings: str) -> str:

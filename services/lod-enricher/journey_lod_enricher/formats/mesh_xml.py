@@ -6,7 +6,7 @@ from pathlib import Path
 from lxml import etree
 
 from journey_files.text.large_files import UnreadableText, open_decompressed
-from journey_lod_enricher.sources.source import TermRecord
+from journey_lod_enricher.sources.source import SourceTerm
 from journey_terminology.kinds import Kind, mesh_kind
 
 _RECORDS = {
@@ -16,7 +16,7 @@ _RECORDS = {
 _SUPPLEMENTARY_KINDS = {"1": Kind.SUBSTANCE, "3": Kind.DISEASE, "4": Kind.ORGANISM}
 
 
-def read_mesh_xml(path: Path) -> Iterator[TermRecord]:
+def read_mesh_xml(path: Path) -> Iterator[SourceTerm]:
     with open_decompressed(path) as file:
         try:
             for _, element in etree.iterparse(file, tag=list(_RECORDS), resolve_entities=False):
@@ -26,7 +26,7 @@ def read_mesh_xml(path: Path) -> Iterator[TermRecord]:
             raise UnreadableText(f"Its XML is broken at line {error.lineno}.") from None
 
 
-def _record(element: etree._Element) -> TermRecord:
+def _record(element: etree._Element) -> SourceTerm:
     """The terms of its other concepts are narrower than it is, or only related."""
 
     def texts(path: str) -> list[str]:
@@ -35,7 +35,7 @@ def _record(element: etree._Element) -> TermRecord:
     code, name = ("".join(texts(path)[:1]) for path in _RECORDS[str(element.tag)])
     preferred, other = (f"ConceptList/Concept[@PreferredConceptYN='{answer}']" for answer in "YN")
     kind = _SUPPLEMENTARY_KINDS.get(element.get("SCRClass") or "")
-    return TermRecord(
+    return SourceTerm(
         f"MESH:{code}",
         name,
         kind or mesh_kind(name, texts("TreeNumberList/TreeNumber")),

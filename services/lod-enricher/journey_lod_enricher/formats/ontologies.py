@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from journey_files.text.large_files import UnreadableText, read_lines
-from journey_lod_enricher.sources.source import TermRecord
+from journey_lod_enricher.sources.source import SourceTerm
 from journey_terminology.building.entries import cited_codes, mesh_entries, records
 from journey_terminology.codes import codes_from, system_of
 from journey_terminology.kinds import Kind
@@ -29,7 +29,7 @@ def kind_of(code: str, namespace: str = "") -> Kind:
     return _KINDS.get(namespace) or _KINDS.get(system_of(code), Kind.OTHER)
 
 
-def read_obo(path: Path) -> Iterator[TermRecord]:
+def read_obo(path: Path) -> Iterator[SourceTerm]:
     for tags in _stanzas(path):
         if not (tags["id"] and tags["name"]) or _bare(tags["is_obsolete"]) == ["true"]:
             continue
@@ -38,7 +38,7 @@ def read_obo(path: Path) -> Iterator[TermRecord]:
         if namespace == "molecular_function":
             continue
         synonyms = [_quoted(synonym) for synonym in tags["synonym"]]
-        yield TermRecord(
+        yield SourceTerm(
             code,
             _COMMENT.sub("", tags["name"][0]),
             kind_of(code, namespace),
@@ -73,7 +73,7 @@ def _quoted(value: str) -> tuple[str, str]:
     return (re.sub(r"\\(.)", r"\1", found[1].replace("\\n", " ")), found[2]) if found else ("", "")
 
 
-def read_listed_json(path: Path) -> Iterator[TermRecord]:
+def read_listed_json(path: Path) -> Iterator[SourceTerm]:
     """It does not say which synonyms are exact."""
     try:
         for entry in records("".join(read_lines(path))):
@@ -82,19 +82,19 @@ def read_listed_json(path: Path) -> Iterator[TermRecord]:
             if namespace != "molecular_function":
                 kind = kind_of(code, namespace)
                 related = entry.get("synonyms", [])
-                yield TermRecord(
+                yield SourceTerm(
                     code, entry["name"], kind, related=related, codes=cited_codes(entry)
                 )
     except (ValueError, KeyError, TypeError):
         raise UnreadableText("It is not a whole JSON list of terms with ids and names.") from None
 
 
-def read_keyed_json(path: Path) -> Iterator[TermRecord]:
+def read_keyed_json(path: Path) -> Iterator[SourceTerm]:
     try:
         for code, entry in json.loads("".join(read_lines(path))).items():
             if not entry.get("deprecated"):
                 ancestors = entry.get("ancestors", {})
-                yield TermRecord(
+                yield SourceTerm(
                     code,
                     entry["label"],
                     kind_of(code),
@@ -106,7 +106,7 @@ def read_keyed_json(path: Path) -> Iterator[TermRecord]:
         raise UnreadableText("It is not a whole JSON object of terms with labels.") from None
 
 
-def read_mesh_table(path: Path) -> Iterator[TermRecord]:
+def read_mesh_table(path: Path) -> Iterator[SourceTerm]:
     rows = (line for line in read_lines(path) if line.count("\t") >= 3)
     for entry in mesh_entries("".join(rows)):
-        yield TermRecord(entry.id, entry.name, entry.kind, entry.synonyms, parents=entry.parents)
+        yield SourceTerm(entry.id, entry.name, entry.kind, entry.synonyms, parents=entry.parents)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from journey_files.text.large_files import UnreadableText, read_lines
 from journey_lod_enricher.kinds import kind_of_type
-from journey_lod_enricher.sources.source import TermRecord
+from journey_lod_enricher.sources.source import SourceTerm
 from journey_terminology.codes import code_in
 from journey_terminology.kinds import Kind
 
@@ -21,7 +21,7 @@ _TEXT = 14
 _SUPPRESSED = 16
 
 
-def read_rrf(path: Path) -> Iterator[TermRecord]:
+def read_rrf(path: Path) -> Iterator[SourceTerm]:
     """A release is sorted by CUI, so one concept at a time is in memory."""
     kinds = _kinds_beside(path)
     last = ""
@@ -33,7 +33,7 @@ def read_rrf(path: Path) -> Iterator[TermRecord]:
         name, *synonyms = dict.fromkeys(atom[_TEXT] for atom in atoms)
         codes = dict.fromkeys(code_in(atom[_SOURCE], atom[_CODE]) for atom in atoms)
         kind = kinds.get(cui, Kind.OTHER)
-        yield TermRecord(f"UMLS:{cui}", name, kind, synonyms, codes=list(filter(None, codes)))
+        yield SourceTerm(f"UMLS:{cui}", name, kind, synonyms, codes=list(filter(None, codes)))
 
 
 def _atoms(path: Path) -> Iterator[list[str]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from journey_lod_enricher.kinds import cue_words
-from journey_lod_enricher.sources.source import TermRecord
+from journey_lod_enricher.sources.source import SourceTerm
 from journey_terminology.names import fold
 from journey_terminology.prose.english import FUNCTION_WORDS
 from journey_terminology.vocabulary_store import Vocabulary
@@ -20,7 +20,7 @@ def _stems(texts: Iterable[str]) -> set[str]:
     return {word[:_STEM] for word in words if len(word) > 2 and word not in FUNCTION_WORDS}
 
 
-def is_worded_like(text: str, term: TermRecord) -> bool:
+def is_worded_like(text: str, term: SourceTerm) -> bool:
     words = _stems([text])
     return any(3 * len(words & _stems([name])) >= 2 * len(words) for name in term.synonyms)
 
@@ -35,7 +35,7 @@ class PassageContext:
     def __bool__(self) -> bool:
         return bool(self._stems)
 
-    def support(self, term: TermRecord) -> float:
+    def support(self, term: SourceTerm) -> float:
         """Each word of its names counts in full, and one of what it is filed under by half."""
         in_names = _stems([term.name, *term.synonyms[:_MOST_SYNONYMS]]) & self._stems
         above = (self._vocabulary.term(code) for code in self._vocabulary.ancestors(term.id))

@@ -11,7 +11,7 @@ from journey_lod_enricher.kinds import fits
 from journey_lod_enricher.lookup import rewordings
 from journey_lod_enricher.lookup.context_match import PassageContext, is_worded_like
 from journey_lod_enricher.lookup.terminology import DescribedTerm, Terminology
-from journey_lod_enricher.sources.source import NameMatch, TermRecord
+from journey_lod_enricher.sources.source import NameMatch, SourceTerm
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold, is_abbreviation
 
@@ -35,7 +35,7 @@ class Grounding(Model):
 class _Choice(NamedTuple):
     status: GroundingStatus
     reason: str
-    ranked: Sequence[TermRecord]
+    ranked: Sequence[SourceTerm]
 
 
 async def ground(
@@ -133,7 +133,7 @@ class _Chooser:
             meant = self._fitting(await self._named_any([long]))
             # A meaning that has no term still competes with those that have one.
             alike = (term for term, _ in listed if is_worded_like(long, term))
-            record = _firmest(meant) or next(alike, TermRecord("", long))
+            record = _firmest(meant) or next(alike, SourceTerm("", long))
             records.setdefault(record.id or long, record)
             prior[record.id or long] = prior.get(record.id or long, 0) + 1
         in_context = await self._named_any(rewordings.with_initials(self.context.text, self.name))
@@ -171,7 +171,7 @@ class _Chooser:
         return None
 
     def _by_context(
-        self, records: Sequence[TermRecord], prior: dict[str, float], least: float = 0
+        self, records: Sequence[SourceTerm], prior: dict[str, float], least: float = 0
     ) -> _Choice:
         scores = [
             self.context.support(record) + prior.get(record.id or record.name, 0)
@@ -194,13 +194,13 @@ class _Chooser:
     def _fitting(self, matches: Iterable[NameMatch]) -> list[NameMatch]:
         return [match for match in matches if fits(self.type, match.record.kind)]
 
-    def _is_plausible(self, record: TermRecord) -> bool:
+    def _is_plausible(self, record: SourceTerm) -> bool:
         """Ontologies list a disease's organ among its names: "SA node" for a sick sinus."""
         head = self.terminology.starter.vocabulary.kind_by_head(self.name)
         is_agreed = head is None or fits(head.concept_type, record.kind)
         return is_agreed and (len(self.name) >= _SHORTEST_RELATED or head is not None)
 
-    def _is_outside_medicine(self, record: TermRecord) -> bool:
+    def _is_outside_medicine(self, record: SourceTerm) -> bool:
         term = self.terminology.starter.vocabulary.term(record.id)
         trees = term.trees if term and record.kind is Kind.OTHER else ()
         is_physics = any(number.startswith("G01") for number in trees)
@@ -209,15 +209,15 @@ class _Chooser:
         return bool(trees) and all(number.startswith(_OUTSIDE_MEDICINE) for number in trees)
 
 
-def _firm_or_all(matches: Sequence[NameMatch]) -> list[TermRecord]:
+def _firm_or_all(matches: Sequence[NameMatch]) -> list[SourceTerm]:
     return [record for record, firm in matches if firm] or [record for record, _ in matches]
 
 
-def _firmest(matches: Sequence[NameMatch]) -> TermRecord | None:
+def _firmest(matches: Sequence[NameMatch]) -> SourceTerm | None:
     records = _firm_or_all(matches)
     records = [record for record in records if record.id.startswith("MESH:D")] or records
     return records[0] if len(records) == 1 else None
 
 
-def _first(record: TermRecord, records: Sequence[TermRecord]) -> list[TermRecord]:
+def _first(record: SourceTerm, records: Sequence[SourceTerm]) -> list[SourceTerm]:
     return [record, *(other for other in records if other.id != record.id)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from journey_contracts.standard_terms import StandardTerm
 from journey_lod_enricher.kinds import may_be_one
 from journey_lod_enricher.sources.file_store import LoadedFile
-from journey_lod_enricher.sources.source import NameMatch, TermRecord, TermSource
+from journey_lod_enricher.sources.source import NameMatch, SourceTerm, TermSource
 from journey_lod_enricher.sources.starter import Starter
 from journey_terminology.codes import SYSTEMS, preference, system_of, value_of
 from journey_terminology.kinds import Kind
@@ -50,16 +50,16 @@ class Terminology:
                 matches[canonical.id] = NameMatch(earlier.record, firm or earlier.firm)
         return list(matches.values())
 
-    async def by_code(self, code: str) -> TermRecord | None:
+    async def by_code(self, code: str) -> SourceTerm | None:
         records = [self.starter.by_code(code), *(file.by_code(code) for file in self.loaded)]
         record = next((record for record in records if record and record.name), None)
         return await self._canonical(record) if record else None
 
-    async def describe(self, term: TermRecord, *, remotely: bool = True) -> DescribedTerm:
+    async def describe(self, term: SourceTerm, *, remotely: bool = True) -> DescribedTerm:
         """With what every source says of it. It does not depend on the name that found it."""
         records = self._with_own_codes(term, [term, *await self.starter.about(term, ())])
         cited = (code for record in records for code in record.codes)
-        settled = [TermRecord(code) for code in cited if self.starter.vocabulary.coded(code)]
+        settled = [SourceTerm(code) for code in cited if self.starter.vocabulary.coded(code)]
         waiting = list(self.loaded)
         # One table leads to another: from MeSH to DrugCentral, and from there to DrugBank.
         for _ in range(2):
@@ -87,7 +87,7 @@ class Terminology:
             parents=tuple(next((record.parents for record in records if record.parents), ())),
         )
 
-    def _with_own_codes(self, term: TermRecord, records: Iterable[TermRecord]) -> list[TermRecord]:
+    def _with_own_codes(self, term: SourceTerm, records: Iterable[SourceTerm]) -> list[SourceTerm]:
         """Without other terms' codes: tables link a kind to its class, and an organ to its ills."""
 
         def is_own(code: str) -> bool:
@@ -96,7 +96,7 @@ class Terminology:
 
         return [record._replace(codes=list(filter(is_own, record.codes))) for record in records]
 
-    async def _canonical(self, record: TermRecord) -> TermRecord:
+    async def _canonical(self, record: SourceTerm) -> SourceTerm:
         """The starter's term for it, or else itself under its most open code."""
         if known := self.starter.by_code(record.id):
             return known
@@ -120,13 +120,13 @@ class Terminology:
         return record._replace(id=best, codes=[*record.codes, record.id])
 
 
-def _are_twins(first: TermRecord, other: TermRecord) -> bool:
+def _are_twins(first: SourceTerm, other: SourceTerm) -> bool:
     """Two loaded files' records of one idea that the starter lacks."""
     is_alike = fold(first.name) == fold(other.name) and may_be_one(first.kind, other.kind)
     return is_alike and system_of(first.id) != system_of(other.id)
 
 
-def _codes(record: TermRecord) -> list[str]:
+def _codes(record: SourceTerm) -> list[str]:
     return [
         code for code in dict.fromkeys([record.id, *record.codes]) if system_of(code) in SYSTEMS
     ]
@@ -138,7 +138,7 @@ def _sole_codes(codes: Sequence[str]) -> list[str]:
 
 
 def _agreed_codes(
-    term: TermRecord, records: Sequence[TermRecord], settled: Sequence[TermRecord] = ()
+    term: SourceTerm, records: Sequence[SourceTerm], settled: Sequence[SourceTerm] = ()
 ) -> list[str]:
     """One code for each system. Each record has one vote there, to share among its codes."""
     votes: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from journey_lod_enricher.kinds import may_be_one
-from journey_lod_enricher.sources.source import NameMatch, TermRecord
+from journey_lod_enricher.sources.source import NameMatch, SourceTerm
 from journey_terminology.codes import system_of
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold, is_abbreviation
@@ -30,7 +30,7 @@ _INDEXES = """
 _MOST_CITING = 50
 
 
-def compile_records(records: Iterable[TermRecord], format_name: str, target: Path) -> int:
+def compile_records(records: Iterable[SourceTerm], format_name: str, target: Path) -> int:
     """Returns how many there were. Nothing changes if there are none, or if reading fails."""
     target.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=target.parent, prefix="loading-") as scratch:
@@ -47,7 +47,7 @@ def compile_records(records: Iterable[TermRecord], format_name: str, target: Pat
     return count
 
 
-def _add(file: sqlite3.Connection, record: TermRecord) -> int:
+def _add(file: sqlite3.Connection, record: SourceTerm) -> int:
     row = record.id, record.name, json.dumps(record)
     if not file.execute("INSERT OR IGNORE INTO record VALUES (?, ?, ?)", row).rowcount:
         return 0
@@ -75,7 +75,7 @@ class LoadedFile:
         rows = self._file.execute(query, [fold(text)]).fetchall()
         return [NameMatch(self._record(packed), bool(firm)) for packed, firm in rows]
 
-    async def about(self, term: TermRecord, codes: Collection[str]) -> list[TermRecord]:
+    async def about(self, term: SourceTerm, codes: Collection[str]) -> list[SourceTerm]:
         """By its id, else by a code that it alone cites, else by the term's name."""
         if by_id := [record for code in codes if (record := self.by_code(code))]:
             return by_id
@@ -92,14 +92,14 @@ class LoadedFile:
                 return found
         return await self._by_name(term, codes)
 
-    def by_code(self, code: str) -> TermRecord | None:
+    def by_code(self, code: str) -> SourceTerm | None:
         row = self._file.execute("SELECT whole FROM record WHERE id = ?", [code]).fetchone()
         return self._record(row[0]) if row else None
 
-    async def _by_name(self, term: TermRecord, codes: Collection[str]) -> list[TermRecord]:
+    async def _by_name(self, term: SourceTerm, codes: Collection[str]) -> list[SourceTerm]:
         systems = {system_of(code) for code in codes}
 
-        async def called(names: Iterable[str]) -> list[TermRecord]:
+        async def called(names: Iterable[str]) -> list[SourceTerm]:
             records = {
                 record.id: record
                 for name in names
@@ -114,8 +114,8 @@ class LoadedFile:
         synonyms = () if system_of(term.id) == "MESH" else term.synonyms
         return await called([term.name]) or await called(synonyms)
 
-    def _record(self, packed: str) -> TermRecord:
-        record = TermRecord(*json.loads(packed))
+    def _record(self, packed: str) -> SourceTerm:
+        record = SourceTerm(*json.loads(packed))
         query = "SELECT name FROM record WHERE id = ? AND name != ''"
         above = [
             name for parent in record.parents for (name,) in self._file.execute(query, [parent])
@@ -123,7 +123,7 @@ class LoadedFile:
         return record._replace(kind=Kind(record.kind), parents=above)
 
 
-def _only(records: list[TermRecord], term: TermRecord) -> list[TermRecord]:
+def _only(records: list[SourceTerm], term: SourceTerm) -> list[SourceTerm]:
     exact = [record for record in records if fold(record.name) == fold(term.name)] or records
     return exact if len(exact) == 1 else []
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 from journey_terminology.kinds import Kind
 
 
-class TermRecord(NamedTuple):
+class SourceTerm(NamedTuple):
     """An idea as one source has it."""
 
     id: str
@@ -21,7 +21,7 @@ class TermRecord(NamedTuple):
 
 
 class NameMatch(NamedTuple):
-    record: TermRecord
+    record: SourceTerm
     firm: bool
     """The text is its own name, or a synonym that means exactly the same."""
 
@@ -32,5 +32,5 @@ class TermSource(Protocol):
     async def named(self, text: str) -> list[NameMatch]:
         """Those with this whole name or synonym."""
 
-    async def about(self, term: TermRecord, codes: Collection[str]) -> list[TermRecord]:
+    async def about(self, term: SourceTerm, codes: Collection[str]) -> list[SourceTerm]:
         """Its records of the term, whose codes are known to be these."""

@@ -1,7 +1,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from journey_lod_enricher.sources.source import NameMatch, TermRecord
+from journey_lod_enricher.sources.source import NameMatch, SourceTerm
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold
 from journey_terminology.vocabulary_store import Term, Vocabulary
@@ -17,30 +17,30 @@ class Starter:
             for term in self.vocabulary.candidates(text)
         ]
 
-    async def about(self, term: TermRecord, codes: Collection[str]) -> list[TermRecord]:
+    async def about(self, term: SourceTerm, codes: Collection[str]) -> list[SourceTerm]:
         vouched: dict[str, list[str]] = defaultdict(list)
         for voucher, code in self.vocabulary.codes_of(term.id):
             vouched[voucher].append(code)
-        return [TermRecord(term.id, codes=vouched_codes) for vouched_codes in vouched.values()]
+        return [SourceTerm(term.id, codes=vouched_codes) for vouched_codes in vouched.values()]
 
-    def by_code(self, code: str) -> TermRecord | None:
+    def by_code(self, code: str) -> SourceTerm | None:
         term = self.vocabulary.coded(code)
         return self.record(term) if term else self.gene(code)
 
-    def gene(self, symbol_or_code: str) -> TermRecord | None:
+    def gene(self, symbol_or_code: str) -> SourceTerm | None:
         """MeSH's descriptor of its protein, if there is one, and else the gene itself."""
         if (gene := self.vocabulary.gene(symbol_or_code)) is None:
             return None
         if protein := self.vocabulary.coded(gene.hgnc):
             return self.record(protein)
-        return TermRecord(gene.hgnc, gene.symbol, Kind.GENE, [gene.name], codes=[gene.ncbi])
+        return SourceTerm(gene.hgnc, gene.symbol, Kind.GENE, [gene.name], codes=[gene.ncbi])
 
-    def record(self, term: Term) -> TermRecord:
+    def record(self, term: Term) -> SourceTerm:
         above = self.vocabulary.parents(term.id) + self.vocabulary.classes(term.id)
         # A drug's classes say more than its chemistry.
         above.sort(key=lambda parent: (parent.kind is not Kind.DRUG_CLASS, not parent.trees))
         parents = {fold(parent.name): parent.name for parent in above}
-        return TermRecord(
+        return SourceTerm(
             term.id,
             term.name,
             term.kind,

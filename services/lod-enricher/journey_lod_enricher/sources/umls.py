@@ -15,7 +15,7 @@ import httpx2
 
 from journey_lod_enricher.kinds import kind_of_type, may_be_one
 from journey_lod_enricher.settings import UmlsSettings
-from journey_lod_enricher.sources.source import NameMatch, TermRecord
+from journey_lod_enricher.sources.source import NameMatch, SourceTerm
 from journey_runtime import Unavailable
 from journey_terminology.codes import code_in, system_of, value_of
 from journey_terminology.kinds import Kind
@@ -99,7 +99,7 @@ class Umls:
         records = [await self._record(cui) for cui in list(hits)[:_MOST_HITS]]
         return [NameMatch(record, firm=True) for record in records if record]
 
-    async def about(self, term: TermRecord, codes: Collection[str]) -> list[TermRecord]:
+    async def about(self, term: SourceTerm, codes: Collection[str]) -> list[SourceTerm]:
         if term.id.startswith("UMLS:"):
             return []
         cui = await self._cui_of(term, codes)
@@ -107,7 +107,7 @@ class Umls:
         is_same = record and (may_be_one(term.kind, record.kind) or {*record.codes} & {*codes})
         return [record] if record and is_same else []
 
-    async def _cui_of(self, term: TermRecord, codes: Collection[str]) -> str | None:
+    async def _cui_of(self, term: SourceTerm, codes: Collection[str]) -> str | None:
         """A MeSH descriptor spans several CUIs, of which one has its name."""
         if source := _SOURCES.get(system_of(term.id)):
             query = {"string": value_of(term.id), "inputType": "sourceUi", "sabs": source}
@@ -124,7 +124,7 @@ class Umls:
         hits = _listed(found.get("results") if isinstance(found, dict) else None)
         return {hit["ui"]: hit.get("name", "") for hit in hits if hit.get("ui", "NONE") != "NONE"}
 
-    async def _record(self, cui: str) -> TermRecord | None:
+    async def _record(self, cui: str) -> SourceTerm | None:
         path = f"/content/current/CUI/{quote(cui, safe='')}"
         concept = await self._fetch(path)
         if not isinstance(concept, dict):
@@ -143,7 +143,7 @@ class Umls:
         types = _listed(concept.get("semanticTypes"))
         kinds = (kind_of_type(_last_part(semantic_type.get("uri"))) for semantic_type in types)
         definitions = await part("definitions", "?sabs=MSH")
-        return TermRecord(
+        return SourceTerm(
             f"UMLS:{cui}",
             concept.get("name", ""),
             next((kind for kind in kinds if kind is not Kind.OTHER), Kind.OTHER),

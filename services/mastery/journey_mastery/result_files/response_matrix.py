@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy
 
 from journey_files.spreadsheets.grids import MOST_ROWS, Grid, UnreadableTable, read_grids
-from journey_files.spreadsheets.workbooks.sheets import Detail
+from journey_files.spreadsheets.workbooks.sheets import SheetDetail
 from journey_files.text.characters import fold_heading
 from journey_mastery.item_analysis.figures import ChosenOptions
 from journey_mastery.numerics import Floats
@@ -58,7 +58,7 @@ def _table(data: bytes, reshape: Callable[[Grid], Grid] = lambda grid: grid) -> 
         widths = Counter(len(row) for row in rows[:2000] if any(row))
         return max(widths, key=lambda width: (widths[width], width), default=0)
 
-    found = [grid for grid in read_grids(data, detail=Detail.SCORES) if usual_width(grid.rows)]
+    found = [grid for grid in read_grids(data, detail=SheetDetail.SCORES) if usual_width(grid.rows)]
     if not found:
         raise UnreadableTable("The file is empty.")
     if len(found) > 1 and found[0].sheet:

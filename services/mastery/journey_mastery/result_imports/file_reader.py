@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from journey_contracts.items import LETTERS
 from journey_files.spreadsheets.tables import Column, Layout, Row, Table
-from journey_files.spreadsheets.workbooks.sheets import Detail
+from journey_files.spreadsheets.workbooks.sheets import SheetDetail
 from journey_files.text.characters import fold_heading
 from journey_mastery.result_files.columns import (
     NO_QUESTION,
@@ -59,7 +59,7 @@ LAYOUT = Layout(
     _item_column,
     most_rows=MOST_ANSWERS,
     reshape=normalise_export,
-    detail=Detail.SCORES,
+    detail=SheetDetail.SCORES,
 )
 
 

@@ -4,7 +4,7 @@ import re
 
 from journey_contracts.items import LETTERS
 from journey_files.spreadsheets.tables import Column, Layout
-from journey_files.spreadsheets.workbooks.sheets import Detail
+from journey_files.spreadsheets.workbooks.sheets import SheetDetail
 
 USUAL_OPTIONS = 5
 # A cell may hold HTML, so a question's limits are held against its text once that is read.
@@ -92,7 +92,7 @@ LAYOUT = Layout(
     (ID, STEM, *OPTIONS[:USUAL_OPTIONS], ANSWER, *_OTHERS),
     "items, questions",
     _further,
-    detail=Detail.EVERYTHING,
+    detail=SheetDetail.EVERYTHING,
 )
 KEY_FIRST = LAYOUT._replace(
     columns=(ID, STEM, KEY, *DISTRACTORS, *_OTHERS),
