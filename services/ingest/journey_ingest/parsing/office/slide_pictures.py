@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from PIL import Image, ImageDraw
 
 from journey_files.documents.office.markup import A, Element, P, R, attribute, name_of, whole_number
-from journey_files.documents.office.package import OfficePackage, Relation
+from journey_files.documents.office.package import OfficePackage, Relationship
 from journey_files.documents.office.picture_frames import picture_frame_of
 from journey_files.documents.pictures import as_shown, open_picture
 from journey_ingest.parsing.office.slide_arrows import is_arrow
@@ -15,14 +15,14 @@ COVER_COLOUR = "#eeeeee"
 _OPAQUE = 90_000  # thousandths of a percent
 
 
-def part_in(fill: Element, relations: Mapping[str, Relation]) -> str:
+def part_in(fill: Element, relations: Mapping[str, Relationship]) -> str:
     """The name of the picture's part. Empty if it is linked."""
     link = relations.get(attribute(fill, A + "blip", R + "embed") or "")
     return link.target if link else ""
 
 
 def picture_in(
-    package: OfficePackage, relations: Mapping[str, Relation], fill: Element
+    package: OfficePackage, relations: Mapping[str, Relationship], fill: Element
 ) -> Image.Image | None:
     """None if it is linked, damaged or a drawing."""
     uncropped = open_picture(package.picture(part_in(fill, relations)))
