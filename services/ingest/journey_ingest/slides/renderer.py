@@ -1,6 +1,7 @@
 """Renders a slide when it is first asked for, and only once however many ask."""
 
 import asyncio
+import logging
 import shutil
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
@@ -32,6 +33,8 @@ from journey_ingest.settings import IngestSettings
 from journey_ingest.slides.cache import SlideCache
 from journey_runtime import Unavailable
 from journey_runtime.service import Files
+
+log = logging.getLogger(__name__)
 
 # Starting a process costs as much as drawing a few pages.
 _PAGES_AT_ONCE = 4
@@ -201,4 +204,5 @@ class SlideRenderer:
                 request = make(path=path, folder=folder, seconds=seconds, megabytes=megabytes)
                 yield folder, await run_in_subprocess(request)
         except (RuntimeError, OSError) as error:
+            log.warning("a slide could not be drawn: %s", error)
             raise Unavailable("the slide could not be drawn just now") from error
