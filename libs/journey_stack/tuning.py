@@ -67,6 +67,8 @@ def kafka(port: int, controller_port: int, password: str, bind: str = LOOPBACK) 
         "offsets.topic.num.partitions": "1",
         "group.initial.rebalance.delay.ms": "0",
         "log.cleaner.dedupe.buffer.size": "8388608",
+        # Or an idle controller would write and sync an empty record twice a second.
+        "metadata.max.idle.interval.ms": "0",
         "num.network.threads": "2",
         "num.io.threads": "4",
         # After a crash the broker has to wait for its old session to run out: 9 s by default.
