@@ -3,7 +3,6 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from uuid import UUID
 
 from more_itertools import map_reduce
@@ -27,9 +26,9 @@ from journey_insights.graph.scope import CourseScope
 from journey_insights.graph.store import CONCEPTS, DOCUMENTS, ITEMS, SESSIONS
 from journey_insights.hours.tally import once_for_all_sections
 from journey_insights.topics import store
+from journey_insights.topics.naming import TopicNames
 from journey_insights.topics.store import PassageLinks
 from journey_runtime import ServiceContext
-from journey_terminology.names import fold
 
 KINDS = (*lectures.KINDS, CONCEPTS, DOCUMENTS)
 _UNSETTLED = "Not known yet. No slide or page was found, but not everything could be searched."
@@ -96,11 +95,6 @@ def _cautions(view: GraphView, scope: CourseScope, found: FoundTopic) -> Iterato
         yield f"Only {most} of its passages are listed. Choose one course, or a narrower topic."
 
 
-@lru_cache(maxsize=30_000)
-def _words(text: str) -> frozenset[str]:
-    return frozenset(fold(text).split())
-
-
 class _Topic:
     def __init__(
         self,
@@ -112,7 +106,7 @@ class _Topic:
         self._view = view
         self._scope = scope
         self._links = links
-        self._names = [frozenset(name.split()) for name in found.names]
+        self._is_in = TopicNames(found.topic, found.names).are_in
         in_view = [passage for passage in found.passages if str(passage.course) in scope.offerings]
         self._passages = map_reduce(sorted(in_view, key=self._reading_order), self._lecture_of)
 
@@ -174,9 +168,6 @@ class _Topic:
             passages=passages,
             questions=[UUID(item) for item in sorted(questions)],
         )
-
-    def _is_in(self, text: str) -> bool:
-        return any(map(_words(text).issuperset, self._names))
 
     def _lecture_of(self, passage: TopicPassage) -> Lecture:
         sessions = self._links[passage.chunk].sessions
