@@ -19,6 +19,11 @@ class Chapter(NamedTuple):
     """Without its bold marks, which would give the glossary away."""
     sections: list[dict]
 
+    def section(self, number):
+        """As a document of its own, whose title is the section's."""
+        [text] = [part for part in self.text.split("\n## ") if part.startswith(f"{number} ")]
+        return Chapter(f"{self.name}-{number}", "# " + text.replace("\n##", "\n#"), [])
+
     def chunks(self, kind=DocumentKind.LECTURE):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"{self.name}.md")

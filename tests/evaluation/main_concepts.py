@@ -12,6 +12,7 @@ from journey_extract.reading.builtin.reader import read_chunks
 from journey_ingest.chunks.stable_ids import ids_for_new_file
 from journey_ingest.parsing.reader import read_file
 from journey_terminology.starter import starter_vocabulary
+from tests.evaluation.chapters import chapters
 from tests.evaluation.concepts import names_of, plain
 from tests.evaluation.figures import Figure, share
 from tests.shared_data import shared_file
@@ -32,7 +33,7 @@ def figures_of(half, target=None):
     among_all = 0
     sizes = []
     for name, ideas in lectures.items():
-        concepts = lecture_concepts(shared_file(name))
+        concepts = lecture_concepts(lecture_chunks(name))
         main = [concept for concept in concepts if concept.is_main]
         among_main += sum(is_named(idea, main) for idea in ideas)
         among_all += sum(is_named(idea, concepts) for idea in ideas)
@@ -46,11 +47,20 @@ def figures_of(half, target=None):
     )
 
 
-def lecture_concepts(path):
-    kind = DocumentKind.LECTURE
-    chunks = ids_for_new_file(derived_id(path.name), read_file(path, path.name, kind).chunks)
+def lecture_chunks(name):
+    """A name such as `chapter.md#19.2` is one section of a chapter, which stands for a lecture."""
+    file, _, number = name.partition("#")
+    path = shared_file(file)
+    if number:
+        [chapter] = [chapter for chapter in chapters() if chapter.name == path.stem]
+        return chapter.section(number).chunks()
+    parsed = read_file(path, path.name, DocumentKind.LECTURE)
+    return ids_for_new_file(derived_id(path.name), parsed.chunks)
+
+
+def lecture_concepts(chunks):
     vocabulary = starter_vocabulary(print)
-    return concepts_of(read_chunks(chunks, vocabulary), chunks, kind, vocabulary)
+    return concepts_of(read_chunks(chunks, vocabulary), chunks, DocumentKind.LECTURE, vocabulary)
 
 
 def is_named(idea, concepts):
