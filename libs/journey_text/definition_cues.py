@@ -42,7 +42,6 @@ ENDS_IN_CALLED = regex.compile(f"{any_phrase(_BEFORE_TERM)} ?$", _FLAGS)
 
 # In English, for readers that know which words are nouns and verbs.
 DEFINING_VERB = re.compile(r" (?:is the|refers to|is defined as) ")
-EXPLICIT_DEFINITION = re.compile(r" (?:refers to|defined as|is the process) ")
 COPULA = re.compile(
     rf"""
     (?: (?: is | are | can \s be ) \s+ (?: \w+ly \s+ )? (?: defined | described ) \s as

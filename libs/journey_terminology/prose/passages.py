@@ -38,6 +38,16 @@ _IDLE_HEADING = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_SUMMARY_HEADING = re.compile(
+    r"""
+    (?: [\d.]+ \s+ )?
+    (?: (?: \w+ \s+ )? (?: summary | recap | conclusions? | takeaways ) | chapter \s review
+      | (?: key | take [\s-] home ) \s
+        (?: concepts | ideas | messages? | points | terms | vocabulary ) .*
+    ) :?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 _IDLE_LINE = re.compile(
     r"""
     ^ (?: Fig(?:ure|\.) | Table | Image | Photo ) \s* \d+ (?: \.\d+ )* (?: [.:] | \s+ [A-Z] )
@@ -93,6 +103,11 @@ def is_idle_heading(heading: str) -> bool:
 
 def is_objectives_heading(heading: str) -> bool:
     return bool(_OBJECTIVES_HEADING.fullmatch(heading.rpartition(" > ")[2].strip()))
+
+
+def is_summary_heading(heading: str) -> bool:
+    """True of a summary and of a list of key terms."""
+    return bool(_SUMMARY_HEADING.fullmatch(heading.rpartition(" > ")[2].strip()))
 
 
 def is_idle_line(line: str) -> bool:

@@ -42,6 +42,16 @@ def main_names(ranking, vectors=None):
     return [name for name, place in ranking.places(vectors).items() if place.is_main]
 
 
+def vectors_of(ranking, alike):
+    """All at right angles, but for each text that is given with another and their cosine."""
+    vectors = numpy.eye(len(ranking.texts))
+    for text, other, cosine in alike:
+        row = ranking.texts.index(text)
+        vectors[row, row] = (1 - cosine**2) ** 0.5
+        vectors[row, ranking.texts.index(other)] = cosine
+    return vectors
+
+
 @pytest.fixture(scope="module")
 def diseases(vocabulary):
     names = (term.name for term in vocabulary.best_known(Kind.DISEASE))
@@ -81,8 +91,68 @@ def test_among_equals_those_nearest_in_meaning_to_an_objective_are_main(vocabula
     chunks = chunks_of(("Objectives", aim), *(("Cases", f"{name} hurts.") for name in diseases))
     ranking = ranking_of(map(proposed, diseases, chunks[1:]), chunks, vocabulary)
     near = sorted(diseases)[-25:]
-    vectors = numpy.array([(1, 0) if text in (aim, *near) else (0, 1) for text in ranking.texts])
+    vectors = vectors_of(ranking, [(name, aim, 0.6) for name in near])
     assert set(main_names(ranking, vectors)) == set(near) != set(main_names(ranking))
+
+
+@pytest.mark.parametrize(
+    ("better", "lesser", "cosine", "has_a_place"),
+    [
+        ("Portal venous shunt", "Venous shunt", 0.8, False),
+        ("Antifungal resistance", "Antimycotic resistance", 0.95, False),
+        ("Treatment of venous shunt", "Venous shunt", 0.8, True),
+        ("Left venous shunt", "Right venous shunt", 0.95, True),
+    ],
+)
+def test_a_variant_of_a_better_name_gives_its_place_to_another_idea(
+    vocabulary, diseases, better, lesser, cosine, has_a_place
+):
+    texts = (f"{better} hurts. " * 9, f"{lesser} hurts. " * 5, *(f"{n} hurts." for n in diseases))
+    chunks = chunks_of(*(("Cases", text) for text in texts))
+    ranking = ranking_of(map(proposed, (better, lesser, *diseases), chunks), chunks, vocabulary)
+    main = main_names(ranking, vectors_of(ranking, [(lesser, better, cosine)]))
+    assert (main[0], lesser in main, len(main)) == (better, has_a_place, 25)
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "reader", "is_main"),
+    [
+        ("Tumors", "Zollinger-Ellison syndrome (gastrinoma)", None, True),
+        ("Take-home messages", "Think of Zollinger-Ellison syndrome in these.", None, True),
+        ("Tumors", "Think of Zollinger-Ellison syndrome in these.", None, False),
+        ("Tumors", "Zollinger-Ellison syndrome", "tesseract", False),
+    ],
+)
+def test_a_bullet_of_its_own_or_the_summary_lifts_a_name_and_a_diagrams_label_does_not(
+    vocabulary, diseases, heading, text, reader, is_main
+):
+    chunks = chunks_of(*(("Cases", f"{name} hurts.") for name in diseases), (heading, text))
+    chunks[-1] = chunks[-1].model_copy(update={"transcribed_by": reader})
+    name = "Zollinger-Ellison syndrome"
+    ranking = ranking_of(map(proposed, (*diseases, name), chunks), chunks, vocabulary)
+    assert (name in main_names(ranking)) == is_main
+
+
+def test_an_enzyme_that_no_title_or_objective_names_is_main_if_a_section_dwells_on_it(
+    vocabulary, diseases
+):
+    control = """The committed step belongs to phosphofructokinase (PFK).
+A fed cell holds PFK back with citrate, and a tired one spurs PFK on with AMP."""
+    asides = (("Cases", f"Few of our patients have ever had {name.lower()}.") for name in diseases)
+    chunks = chunks_of(("Control of glycolysis", control), *asides)
+    ranking = ranking_of(read_chunks(chunks, vocabulary), chunks, vocabulary)
+    assert "Phosphofructokinase" in main_names(ranking)[:2]
+
+
+def test_a_phrase_that_ends_in_a_verbs_form_is_whole_and_code_gives_none(vocabulary):
+    code = "fit <- optimx(par = start, fn = loss_%d)"
+    chunks = chunks_of(
+        ("", "We turn to leptin signaling. Obesity blunts leptin signaling."),
+        ("", "\n".join(code % number for number in range(3))),
+    )
+    names = {proposal.name for proposal in read_chunks(chunks, vocabulary)}
+    assert "Leptin signaling" in names
+    assert "Optimx" not in names
 
 
 def test_titles_bullets_and_abbreviations_give_concepts_that_no_sentence_defines(vocabulary):
@@ -106,6 +176,8 @@ def test_titles_bullets_and_abbreviations_give_concepts_that_no_sentence_defines
         *[("Sympathetic =s===p activity", False), ("Aquaporin 2", True), ("Type 2 error", True)],
         *[("Renin regulates salt balance", False), ("Kinins mediate pain responses", False)],
         *[("Insulin glucagon", False), ("Insulin signal transduction", True)],
+        *[("American Heart Association", False), ("Thryroid storm", False)],
+        *[("Inhibit renin release", False), ("Stroke volume reserve", True)],
         *[("Starling forces", True), ("Space of Disse", True), ("Odds Ratio", True)],
     ],
 )

@@ -27,7 +27,7 @@ async def rank_document(
     as_read = [link.model_copy(update={"confidence": link.reader_confidence}) for link in links]
     concepts = group_links(as_read, lambda link: link.concept)
     ranking = await asyncio.to_thread(Ranking, concepts, chunks, document.kind, ctx.deps.vocabulary)
-    places = ranking.places(await _vectors(ctx, ranking.texts))
+    places = await asyncio.to_thread(ranking.places, await _vectors(ctx, ranking.texts))
     by_name = {link.proposed: places[link.concept] for link in links}
     async with ctx.work() as work:
         await link_store.lock_register(work)

@@ -2,27 +2,29 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from journey_contracts.documents import Chunk
 from journey_extract.reading.proposal import ConceptName
 from journey_terminology.names import fold, is_abbreviation
 from journey_terminology.prose import english
-from journey_terminology.prose.passages import teaching_lines
+from journey_terminology.prose.passages import is_summary_heading, teaching_lines
 from journey_text.mentions import longest_mentions
 
 Key = TypeVar("Key", bound=Hashable)
 
+_LONGEST_BULLET = 120
+
 
 @dataclass
 class Usage:
-    uses: int = 0
-    """In the text that teaches. A line that stepwise slides repeat counts once."""
+    uses: Counter[str] = field(default_factory=Counter)
+    """By heading, in the text that teaches. A line that stepwise slides repeat counts once."""
     titled: float = 0
     """The share of the text under titles that name it, times how much of each title it is."""
-    objectives: int = 0
-    is_emphasised: bool = False
+    is_highlighted: bool = False
+    """An objective, a summary or a list of key terms names it, or it is a bullet by itself."""
 
 
 class _Names(Generic[Key]):
@@ -69,18 +71,22 @@ def usage_of(
     for chunk in chunks:
         lines = [line for line in teaching_lines(chunk.text, chunk.heading) if line not in seen]
         seen.update(lines)
-        for key in (key for line in lines for key in finder.named(line)):
-            usage[key].uses += 1
+        for line in lines:
+            for key in finder.named(line):
+                usage[key].uses[chunk.heading] += 1
+            # The labels of a diagram stand alone too, but nobody chose them for this lecture.
+            if not chunk.transcribed_by and len(line) <= _LONGEST_BULLET:
+                for key, share in finder.shares(line.partition(" (")[0]):
+                    usage[key].is_highlighted |= share == 1
         if lines:
             length = sum(len(line.split()) for line in lines)
             titles.update(dict.fromkeys(chunk.heading.split(" > "), length))
-            for key, share in (pair for phrase in chunk.emphasis for pair in finder.shares(phrase)):
-                usage[key].is_emphasised |= share == 1
     whole = sum(len(line.split()) for line in seen)
     for title, length in titles.items():
         for key, share in finder.shares(title):
             usage[key].titled += share * length / whole
-    for objective in objectives:
-        for key in set(finder.named(objective)):
-            usage[key].objectives += 1
+    summaries = (chunk.text for chunk in chunks if is_summary_heading(chunk.heading))
+    for text in (*objectives, *summaries):
+        for key in (key for line in text.splitlines() for key in finder.named(line)):
+            usage[key].is_highlighted = True
     return usage

@@ -16,9 +16,10 @@ from journey_terminology.vocabulary_store import Vocabulary
 
 _CITATION_OR_NOISE = re.compile(r"\b(?:19|20)\d\d[a-z]?\b|\bet al\b|[=|~_@©®{}\\]")
 _NUMBERED = re.compile(r"(?P<noun>[^\W\d]+)\.? #?\d[\d.]*[a-z]?(?: (?:of|in) .*)?")
-_PLACES = "Z"
+_PLACES_AND_ORGANISATIONS = ("Z", "N03.540")
 _CHEMICALS = {Kind.HORMONE, Kind.NEUROTRANSMITTER, Kind.DRUG}
 _SEEN_TOO_OFTEN_TO_BE_MISREAD = 3
+_SHORTEST_TYPO = 8
 
 
 class JunkFilter:
@@ -28,7 +29,7 @@ class JunkFilter:
         self._vocabulary = vocabulary
         self._lower_case: set[str] = set()
         self._capitalised_in_prose: set[str] = set()
-        self._typed: set[str] = set()
+        self._typed: Counter[str] = Counter()
         self._transcribed: Counter[str] = Counter()
         for chunk in chunks:
             for line in chunk.text.splitlines():
@@ -44,17 +45,17 @@ class JunkFilter:
 
     def is_junk(self, named: ConceptName) -> bool:
         name = named.name
-        if (listed := self._vocabulary.find(name)) and listed.is_under(_PLACES):
+        if (listed := self._vocabulary.find(name)) and listed.is_under(*_PLACES_AND_ORGANISATIONS):
             return True
         if named.term:
-            return False
+            return english.is_everyday(name) and english.is_adjective(name)  # "Same" is not SAMe.
         return (
             bool(_CITATION_OR_NOISE.search(name))
             or self._is_a_label(name)
             or self._is_a_proper_name(name)
             or self._is_several_names(name)
             or _is_a_clause(name)
-            or any(map(self._is_misread, fold(name).split()))
+            or any(self._is_misread(word) or self._is_mistyped(word) for word in fold(name).split())
         )
 
     def is_always_capitalised(self, name: str) -> bool:
@@ -89,13 +90,23 @@ class JunkFilter:
         """It was read from a picture, and neither the typed text nor any dictionary has it."""
         if word in self._typed or not 0 < self._transcribed[word] < _SEEN_TOO_OFTEN_TO_BE_MISREAD:
             return False
+        return not (self._is_known(word) or word.isdigit())
+
+    def _is_mistyped(self, word: str) -> bool:
+        """It is used once, and one letter too many parts it from a term: "thryroid"."""
+        if len(word) < _SHORTEST_TYPO or self._typed[word] != 1 or self._is_known(word):
+            return False
+        shorter = (word[:at] + word[at + 1 :] for at in range(2, len(word) - 2))
+        return any(map(self._vocabulary.find, shorter))
+
+    def _is_known(self, word: str) -> bool:
         is_listed = self._vocabulary.candidates(word) or self._vocabulary.begins_a_name(word)
-        return not (is_listed or english.is_everyday(word) or word.isdigit())
+        return bool(is_listed) or english.is_everyday(word)
 
 
 def _is_a_clause(name: str) -> bool:
     """A slide's title is often a claim: "Aldosterone regulates mineral balance"."""
-    for before, word in pairwise(name.split()[:-1]):
+    for before, word in pairwise(["", *name.split()[:-1]]):
         can_describe = english.can_be_noun(word) or english.can_be_adjective(word)
         if english.verb_base(word) and (english.is_plural(before) or not can_describe):
             return True

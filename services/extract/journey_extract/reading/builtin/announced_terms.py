@@ -1,13 +1,15 @@
 """The topics that a document announces in its titles and its objectives."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
+
+from more_itertools import substrings
 
 from journey_extract.reading.builtin.introduced_terms import could_be_term, noun_phrases
-from journey_terminology.names import fold, has_name
+from journey_terminology.names import fold
 from journey_terminology.prose import english
 from journey_terminology.prose.fragments import TITLE_NUMBER, is_facet
-from journey_terminology.prose.passages import is_objectives_heading
+from journey_terminology.prose.passages import is_objectives_heading, is_summary_heading
 from journey_terminology.prose.phrases import EMPTY_WORDS, words
 from journey_text.sentences import without_asides
 
@@ -15,11 +17,14 @@ _PARTS = re.compile(r",? (?:and|or|&|versus|vs\.?) |[,:;()] ?| [–—-] ")
 _ARTICLE = re.compile(r"^(?:the|an?) ", re.IGNORECASE)
 _FRAMES = english.word_set("basic concept introduction principle review")
 _LONGEST_TOPIC = 6
+_LONGEST_TITLE = 30
 
 
 def title_terms(heading: str) -> list[str]:
     """The title "Onset, Peak, and Duration of Action" has three."""
-    return [part for part in _parts(_title(heading)) if could_be_term(part)]
+    parts = _parts(_title(heading))
+    phrases = (phrase for part in parts for phrase in noun_phrases(part))
+    return list(filter(could_be_term, dict.fromkeys((*parts, *phrases))))
 
 
 def objective_terms(objective: str) -> Iterator[str]:
@@ -31,16 +36,19 @@ def objective_terms(objective: str) -> Iterator[str]:
             yield from (" ".join(parts[:end]) for end in range(min(2, len(parts)), len(parts) + 1))
 
 
-def title_topics(heading: str, aims: Iterable[str]) -> list[str]:
-    """The objectives' terms that are in the innermost title, and what that title itself names."""
-    if is_objectives_heading(heading):
+def title_topics(heading: str, aims: Mapping[str, str]) -> list[str]:
+    """What the innermost title names. `aims` holds the objectives' terms by their folded form."""
+    if is_objectives_heading(heading) or is_summary_heading(heading):
         return []
     title = without_asides(_title(heading))
-    named = [aim for aim in aims if _is_a_topic(aim) and has_name(title, aim)]
+    runs = (" ".join(run) for run in substrings(fold(title).split()[:_LONGEST_TITLE]))
+    named = [aims[run] for run in runs if run in aims and _is_a_topic(aims[run])]
     parts = _parts(title)
     # In "Causes of fever and pain", it is unclear how far the "of" reaches.
     whole = [part for part in parts if len(parts) == 1 or " of " not in part]
-    return named + [topic for topic in map(_without_frame, whole) if _is_a_topic(topic)]
+    topics = [topic for topic in map(_without_frame, whole) if _is_a_topic(topic)]
+    # A title that is a claim or a question is about the things that it names.
+    return named + (topics or list(filter(_is_a_topic, noun_phrases(title))))
 
 
 def _without_frame(title: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from journey_contracts.documents import Chunk
-from journey_extract.reading.builtin.term_usage import TermUsage
+from journey_extract.reading.builtin.unlisted_terms import is_a_term
 from journey_terminology.identity import identify, proper_name, refined
 from journey_terminology.kinds import Kind
 from journey_terminology.names import fold, is_abbreviation
@@ -58,8 +58,6 @@ class DocumentGlossary:
         self._by_name: dict[str, DocumentConcept] = {}
         self._only_named: dict[str, DocumentConcept] = {}
         self._by_key: dict[str, DocumentConcept] = {}
-        subjects = {statement.subject for statement in statements}
-        self._usage = TermUsage(chunks, map(self._full_name, subjects), vocabulary)
         for statement in statements:
             self._admit(statement)
         self._recognise_drugs()
@@ -128,6 +126,6 @@ class DocumentGlossary:
             if not identity.term and other.term and identity.kind in (other.kind, Kind.OTHER):
                 identity = other
         term = identity.term if identity.kind is not Kind.OTHER else None
-        if term or self._usage.is_a_term(name, identity.kind, statement):
+        if term or is_a_term(name, statement):
             return DocumentConcept(sentence_case(name), term, identity.kind)
         return None

@@ -32,6 +32,7 @@ from journey_terminology.prose.fragments import is_facet
 from journey_terminology.prose.mentions import mentions
 from journey_terminology.prose.passages import LONGEST_SENTENCE, asserts, teaching_lines
 from journey_terminology.prose.phrases import is_technical, words
+from journey_terminology.prose.stems import stems
 from journey_terminology.prose.tables import CELL_BREAK
 from journey_terminology.vocabulary_store import Vocabulary
 from journey_text.sentences import sentences
@@ -43,7 +44,10 @@ _CITATION = re.compile(
     r"\bet al\b|\((?:19|20)\d\d\)|\b(?:19|20)\d\d[;:] ?\d|://|\bwww\.|\.(?:gov|org|com|edu)\b"
 )
 _ABBREVIATION_LIKE = re.compile(r"[^\W_][\w-]{2,}")
+_WORD_IN_PROSE = re.compile(r"""[("“]?[^\W\d_](?:[^\W_]|['’/–-])*[.,;:)"”]*""")
 _RECURS = 3
+_SENTENCES_OF_A_LECTURE = 400
+_STEM = 6
 _FEWEST_WORDS = 5
 _MOST_PASSAGES = 3
 
@@ -63,16 +67,16 @@ def mentioned_terms(
     ]
     uses = Counter(key for in_sentence in phrases for key in set(map(fold, in_sentence)))
     # An ending counts only where it also stands alone: "aureus" never does.
-    alone = Counter(fold(run) for runs in noun_runs for run in runs)
+    alone = {fold(run) for runs in noun_runs for run in runs}
+    # Twice is more than chance in a lecture, but not in a chapter.
+    recurs = 2 if len(chunk_sentences) <= _SENTENCES_OF_A_LECTURE else 4
     found: list[TaughtTerm] = []
     for (chunk, sentence), candidates in zip(chunk_sentences, phrases, strict=True):
         signs: dict[str, set[TermSign]] = defaultdict(set)
         spellings: dict[str, str] = {}
         named = list(_signs(chunk, sentence, titles[chunk.heading], vocabulary))
         for phrase in candidates:
-            if uses[fold(phrase)] >= _RECURS and (
-                alone[fold(phrase)] > 1 or is_abbreviation(phrase)
-            ):
+            if uses[fold(phrase)] >= recurs and (fold(phrase) in alone or is_abbreviation(phrase)):
                 named.append(Introduction(phrase, TermSign.RECURRING))
             if fold(phrase) in aims:
                 named.append(Introduction(phrase, TermSign.ANNOUNCED))
@@ -94,8 +98,14 @@ def _sentences(chunk: Chunk) -> Iterator[str]:
     for line in teaching_lines(chunk.text, chunk.heading):
         for sentence in [line] if CELL_BREAK in line else sentences(line):
             aside = sentence.endswith("?") or _CITATION.search(sentence)
-            if len(sentence) <= LONGEST_SENTENCE and not aside:
+            if len(sentence) <= LONGEST_SENTENCE and not aside and _is_wording(sentence):
                 yield sentence
+
+
+def _is_wording(sentence: str) -> bool:
+    """False of code, a program's output and a row of figures."""
+    tokens = sentence.replace(CELL_BREAK, " ").split()
+    return 2 * sum(bool(_WORD_IN_PROSE.fullmatch(token)) for token in tokens) >= len(tokens)
 
 
 def _abbreviations(sentence: str) -> Iterator[str]:
@@ -117,7 +127,10 @@ def _signs(
     if not sentence.endswith((".", ":")) and CELL_BREAK not in sentence and asserts(sentence):
         bullet = sentence.rpartition(": ")[2]
         opening = next(introduced_terms.noun_phrases(bullet, at_start=True), "")
-        if " " in opening and english.can_be_noun(opening.split()[-1]):
+        first, _, rest = opening.partition(" ")
+        # "Find tree" and "test signal" tell what to do.
+        may_be_a_step = english.verb_base(first) and not vocabulary.find(opening)
+        if rest and english.can_be_noun(opening.split()[-1]) and not may_be_a_step:
             named.append(Introduction(opening, TermSign.LEADING))
     for title in titles:
         stem = re.escape(title.removesuffix("s"))
@@ -135,10 +148,10 @@ def _topics(
     used = {word for _, sentence in chunk_sentences for word in words(sentence)}
     for chunk, own in map_reduce(chunk_sentences, itemgetter(0), itemgetter(1)).items():
         telling = [sentence for sentence in own if asserts(sentence)]
-        for topic in title_topics(chunk.heading, aims.values()):
+        for topic in title_topics(chunk.heading, aims):
             shared = {sentence: _words_shared(topic, sentence) for sentence in telling}
             quote = max(shared, key=shared.__getitem__, default="")
-            if shared.get(quote) or len(telling) >= _RECURS:
+            if shared.get(quote) or (quote and is_technical(topic)):
                 concept = glossary.named(_as_in_prose(topic, used))
                 yield TaughtTerm(chunk, concept, quote, Coverage.EXAMPLE, SET_APART)
 
@@ -154,7 +167,9 @@ def _as_in_prose(title: str, used: set[str]) -> str:
 
 
 def _words_shared(title: str, sentence: str) -> int:
-    return len(set(fold(title).split()) & set(fold(sentence).split()) - english.FUNCTION_WORDS)
+    """Or their beginnings, so that "hormonal" is found in a sentence on hormones."""
+    titled, said = ({word[:_STEM] for word in stems(text)} for text in (title, sentence))
+    return len(titled & said)
 
 
 def _is_a_term(concept: DocumentConcept, signs: set[TermSign], uses: int) -> bool:
@@ -168,7 +183,7 @@ def _is_a_term(concept: DocumentConcept, signs: set[TermSign], uses: int) -> boo
         return technical or uses >= (1 if concept.term or compound else _RECURS)
     if concept.term:
         return uses > 1 or (technical and concept.kind is not Kind.SUBSTANCE)
-    return technical or (compound and (concept.kind is not Kind.OTHER or " of " in concept.name))
+    return technical or compound
 
 
 def _mentioned_term(
