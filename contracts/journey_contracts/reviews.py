@@ -25,10 +25,16 @@ MAPPING_VERIFICATION = "mapping_verification"
 FRAMEWORK_MAPPING = "framework_mapping"
 STANDARD_TERM = "standard_term"
 SAME_CONCEPT = "same_concept"
+DIVERGING_DEFINITION = "diverging_definition"
+CONCEPT_GROUP = "concept_group"
+USMLE_TAGS = "usmle_tags"
 
 # The labels of details that the queue shows beside an imported question.
 NEEDS_KEY = "Needs a key"
 MISREAD = "Check it against its file"
+
+# The optional choice by which an objective's approval says that no ILO fits it.
+NO_ILO = "none"
 
 _TASK_OWNERS = ("curriculum", "extract", "item-bank", "lod-enricher", "mastery")
 
@@ -71,6 +77,8 @@ class Evidence(Model):
     """An approval takes the first, unless it names another as its `choice`."""
     needs_choice: bool = False
     """None of the choices fits well enough to be preselected, so an approval must name one."""
+    optional_choices: tuple[Choice, ...] = ()
+    """The likeliest first. An approval that names one settles a later task's question as well."""
     not_in_bulk: str | None = None
     """Why it can be approved only on its own, if so."""
     obstacle: str | None = None
@@ -82,10 +90,13 @@ class Evidence(Model):
     """The person whose work it checks."""
     proposed_at: AwareDatetime | None = None
 
+    def label_of(self, choice: str | None) -> str | None:
+        offered = (*self.choices, *self.optional_choices)
+        return next((option.label for option in offered if option.id == choice), None)
+
     def digest(self, choice: str | None) -> UUID:
         """Of the words that an approval with this choice stands behind."""
-        label = next((offered.label for offered in self.choices if offered.id == choice), None)
-        return derived_id(self.summary, self.wording, label)
+        return derived_id(self.summary, self.wording, self.label_of(choice))
 
 
 class TaskFlag(Model):

@@ -5,6 +5,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -19,6 +20,7 @@ from tests.harness.school import DRUGS
 from tests.harness.stores import temporary_stores
 from tests.harness.waiting import until
 from tests.harness.whole_files import LONG_SESSIONS
+from tests.ingest.parsing.files import Pdf
 from tests.standins.claude import ClaudeStandIn
 
 VISITS, PRESSES, RUNS = 3, 40, 4
@@ -26,6 +28,11 @@ SECONDS_A_PIECE = 0.15
 # About the time in which a quick reader could take a question in.
 READING_MILLISECONDS = 500
 
+_LECTURE_DRUGS = """
+    atenolol bisoprolol carvedilol labetalol propranolol nadolol esmolol sotalol timolol prazosin
+    doxazosin terazosin losartan valsartan candesartan irbesartan verapamil diltiazem nifedipine
+    spironolactone eplerenone atropine clopidogrel ticagrelor bosentan amiodarone lidocaine
+"""
 _READY = "performance.getEntriesByType('navigation')[0].domContentLoadedEventEnd"
 _SINCE_THE_PRESS = """shown => {
     const next = painted.find(([text, at]) => at > pressed && text !== shown);
@@ -73,6 +80,7 @@ def measured(school):
         yield _row("The next item after approving", _presses(school, teacher, "a"), 150)
         yield _row("A delta until it is painted", _deltas(school, teacher), 100)
         yield from _pages(school, visit)
+        yield _row("A lecture's page", _lecture_visits(school, teacher), 300)
 
 
 def _row(title, times, target):
@@ -96,6 +104,27 @@ def _pages(school, visit):
     for (role, kind), own in sorted(times.items(), key=lambda each: -median(each[1]))[:12]:
         note(f"  {median(own):.0f} ms: {kind}, as {role}")
     yield _row(f"A page, of {len(times)}", [each for own in times.values() for each in own], 300)
+
+
+def _lecture_visits(school, page):
+    """Of 40 pages, with 10 objectives and 25 main concepts to confirm. Its pictures are cached."""
+    names = _LECTURE_DRUGS.split()
+    objectives = (f"• Explain how {name} acts on its receptor." for name in names[:10])
+    pdf = Pdf().lines("Learning objectives", size=18, y=700).lines(*objectives, y=660)
+    for name in islice(cycle(names), 39):
+        sentence = f"{name.title()} is a drug that blocks a receptor of the heart."
+        pdf.turn().lines(name.title(), size=18, y=700).lines(sentence, y=660)
+    document = school.upload(pdf.data(), "receptors.pdf")["id"]
+    until(lambda: len(school.tasks(document=document)) >= 35)
+    for slide in school.teacher.get(f"/v1/documents/{document}/slides")["slides"]:
+        for size in "full", "small":
+            school.teacher.raw("GET", f"{slide['picture_url']}&size={size}").raise_for_status()
+    times = []
+    for _ in range(PRESSES + 1):
+        page.goto(f"/documents/{document}")
+        page.wait_for_selector("#confirm")
+        times.append(page.evaluate(_READY))
+    return times[1:]
 
 
 def _presses(school, page, key):

@@ -159,3 +159,24 @@ def test_one_step_says_that_a_file_is_a_session_and_its_next_version_follows(sch
     school.teacher.put(path, {}, 422)
     school.teacher.put(f"{course.path}/placements/{syllabus['id']}", {"session": added}, 409)
     school.teacher.put(f"{course.path}/placements/{added}", {"session": added}, 404)
+
+
+def test_an_objectives_approval_maps_it_and_is_not_undone_under_a_verified_mapping(school, course):
+    school.take("ilos", ILOS)
+    document = school.upload(SYLLABUS, "syllabus.md")["id"]
+    until(lambda: course.task("objective", "digoxin")["evidence"]["optional_choices"])
+    digoxin, warfarin = (course.task("objective", word)["id"] for word in ("digoxin", "warfarin"))
+    ilo = course.ilo("ILO-1")["id"]
+    school.decide(digoxin, "approve", 422, choice=document)
+    school.settle(digoxin, "approve", choice=ilo)
+    school.settle(warfarin, "approve")
+    assert course.task("objective_mapping", "warfarin")
+    verification = course.task("mapping_verification", "digoxin")["id"]
+    school.decide(verification, "approve", 403)
+    school.settle(verification, "approve", by=school.director)
+    assert "has since been verified" in school.settle(digoxin, "undo")["problem"]
+
+    plan = school.teacher.get(f"{course.path}/lectures/{document}")
+    assert [len(objective["fulfills"]) for objective in plan["objectives"]] == [1, 0]
+    (progress,) = school.teacher.get(f"{course.path}/lectures")
+    assert (progress["proposed"], progress["to_verify"], progress["verified"]) == (0, 0, 1)

@@ -8,6 +8,7 @@ NOTE = """\
 
 Renin is an enzyme that cleaves angiotensinogen, which hepatocytes release into the plasma.
 """
+RECAP = "\n## Next week\n\nBring your notes on digoxin to the ward.\n"
 
 
 def main_concepts(school, document):
@@ -89,3 +90,25 @@ def test_a_document_from_before_ranking_keeps_its_tasks_until_asked_and_its_deci
     assert set(school.edges("TEACHES_VERIFIED")) == {"angiotensinogen"}
     school.settle(doubtful, "undo")
     assert school.edges("TEACHES_VERIFIED") == {}
+
+
+def test_selected_words_become_one_main_concept_however_often_they_are_sent(school):
+    path = f"/v1/documents/{school.upload(NOTE)['id']}/concepts"
+    selected = {"name": "Hepatic secretion", "words": "release into the plasma"}
+    added, again = (school.teacher.post(path, selected) for _ in range(2))
+    assert (again["id"], again["tasks"]) == (added["id"], [school.task("Hepatic secretion")["id"]])
+    assert [excerpt["quote"] for excerpt in again["excerpts"]] == [NOTE.splitlines()[-1]]
+    assert school.teacher.post(path, {"name": "angiotensinogen"})["status"] == "proposed"
+    assert set(link_tasks(school)) >= {"Renin", "Hepatic secretion"}
+    for name in "Insulin", "lasm", "(2)":
+        school.teacher.post(path, {"name": name}, 422)
+    assert len(school.teacher.get(path)["items"]) == 3
+
+
+def test_words_selected_in_another_passage_add_it_to_their_main_concept(school):
+    path = f"/v1/documents/{school.upload(LECTURE + RECAP)['id']}"
+    last = school.teacher.get(f"{path}/chunks")["items"][-1]["id"]
+    digoxin = school.teacher.post(f"{path}/concepts", {"name": "Digoxin"})
+    assert len(digoxin["excerpts"]) == 1
+    grown = school.teacher.post(f"{path}/concepts", {"name": "digoxin", "chunk": last})
+    assert (grown["tasks"], len(grown["excerpts"])) == (digoxin["tasks"], 2)

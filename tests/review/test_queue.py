@@ -141,3 +141,23 @@ def test_comments_keep_their_order_and_their_authors(school):
     assert first["items"][0]["text"] == "Is this <b>ours</b>?"
     assert second["written_by"] == school.director.id
     assert school.teacher.get(f"/v1/review/tasks/{task}")["comments"] == 2
+
+
+def test_one_request_approves_some_and_rejects_others_and_undoes_only_what_it_names(school):
+    document = uuid4()
+    kept, dropped = opened(school, *(stated(school, document=document) for _ in range(2)))
+    path = "/v1/review/decisions"
+    body = {"verdict": "approve", "tasks": [kept], "except_rejected": [dropped], "reason": "Off"}
+    assert "among the tasks" in school.teacher.post(path, body, 422)["detail"]
+    made = school.teacher.post(path, body | {"tasks": [kept, dropped]})["decisions"]
+    verdicts = {decision["task"]: (decision["verdict"], decision["reason"]) for decision in made}
+    assert verdicts == {kept: ("approve", None), dropped: ("reject", "Off")}
+    assert len(school.tasks(document=document, with_decided=True, kinds=["new_kind", "b"])) == 2
+
+    undoes = {decision["task"]: decision["id"] for decision in made}
+    school.decide(dropped, "undo")
+    school.decide(dropped, "approve")
+    undo = {"verdict": "undo", "tasks": [kept, dropped], "undoes": undoes}
+    assert [left["task"] for left in school.teacher.post(path, undo)["undecided"]] == [dropped]
+    (count,) = school.teacher.get("/v1/review/counts", by_document=True)
+    assert (count["document"], count["tasks"]) == (str(document), 1)

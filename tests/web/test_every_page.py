@@ -19,7 +19,7 @@ from tests.web.forms import FormChecker
 # No link leads to these. The journeys and the tests of signing in reach them.
 _NOT_LINKED = re.compile(
     r"/(static|api|open|csrf-token|signed-in|sign-in/|workbench/items|\{path)"
-    r"|.*/(swap$|terms/|versions/)"
+    r"|.*/(swap$|terms/|versions/|parts/)"
 )
 _INLINE = "//*[@id='planted' or @style or @onerror] | //script[not(@src)] | //style"
 _SIGNED_OUT = "/sign-in", "/register", "/reset", "/password", "/apply"

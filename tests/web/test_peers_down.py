@@ -8,7 +8,6 @@ from tests.harness.browser import visitors
 from tests.harness.crawling import Surfer
 from tests.harness.installation import Installation, own_corner
 from tests.harness.school import DRUGS, LECTURE, School
-from tests.harness.waiting import until
 
 _PEERS = "accounts", "curriculum"
 _PAGES = """
@@ -69,15 +68,10 @@ def test_a_teacher_uploads_reviews_and_drafts(stores, browser, tmp_path):
         teacher.sees("Part of this page is missing")
         teacher.follow(f"Course {school.course[:4]}")
         teacher.attach("Choose files", "heart.md", LECTURE)
-        expect(page.get_by_role("link", name="Review what it teaches")).to_be_visible()
-        until(lambda: len(school.tasks(kind="concept_link")) >= len(DRUGS))
-        teacher.follow("Review what it teaches")
-        teacher.follow("Digoxin")
-        with page.expect_navigation():
-            page.keyboard.press("a")
-        school.confirm(*(drug for drug in DRUGS if drug != "Digoxin"))
-        confirmed = school.task("Digoxin", "approved")
-        school.once(confirmed["decisions"][-1]["status_url"], "in_graph")
+        teacher.press("Confirm this lecture")
+        for drug in DRUGS:
+            confirmed = school.task(drug, "approved")
+            school.once(confirmed["decisions"][-1]["status_url"], "in_graph")
 
         page.goto("/workbench")
         teacher.fill("Your message", "One question on digoxin")

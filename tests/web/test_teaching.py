@@ -21,15 +21,20 @@ def test_a_new_teacher_goes_from_an_upload_to_an_approved_item(school, visit):
     teacher = visit(school.details("teacher"))
     page = teacher.page
     teacher.follow("Upload a lecture")
+    materials = page.url
     lecture = LECTURE.replace("muscle cells.", f"muscle cells.\n\n`{MARKUP}`")
-    page.evaluate(_DROP, [f"{MARKUP}.md", lecture])
     teacher.attach("Choose files", "empty.pdf", "")
     teacher.sees("is empty")
-    expect(page.get_by_role("link", name="Review what it teaches")).to_be_visible()
+    teacher.check()
+    page.goto(materials)
+    page.evaluate(_DROP, [f"{MARKUP}.md", lecture])
+    expect(teacher.field("Digoxin")).to_be_checked()
+    page.goto(materials)
+    teacher.sees("To confirm")
     teacher.check()
 
     until(lambda: len(school.tasks(kind="concept_link")) >= len(DRUGS))
-    teacher.follow("Review what it teaches")
+    page.goto("/review")
     teacher.follow("Digoxin")
     expect(page.locator("mark")).to_contain_text("Digoxin is a cardiac glycoside")
     expect(page.locator("blockquote")).to_contain_text(MARKUP)
@@ -274,20 +279,3 @@ def test_the_objective_that_an_approval_confirms_stands_beside_its_button(school
     teacher.press("Approve")
     (link,) = until(lambda: school.item(item)["assesses"])
     assert link["objective"] == course.slo("warfarin")["id"]
-
-
-def test_a_teacher_finds_a_mention_on_the_documents_page_and_promotes_it(school, visit):
-    document = school.upload("Renin is an enzyme that cleaves angiotensinogen from hepatocytes.")
-    teacher = visit(school.details("teacher"))
-    teacher.page.goto(f"/documents/{document['id']}")
-    teacher.page.get_by_text("other concepts are mentioned").click()
-    teacher.fill("Search mentions", "tensinogen")
-    with teacher.page.expect_navigation():
-        teacher.page.keyboard.press("Enter")
-    teacher.check()
-    teacher.press("Promote")
-    main = teacher.page.get_by_role("region", name="Main concepts")
-    expect(main.get_by_role("link", name="Angiotensinogen")).to_be_visible()
-    school.task("Angiotensinogen")
-    teacher.follow("Confirm or reject 2 concepts")
-    teacher.sees("Angiotensinogen")

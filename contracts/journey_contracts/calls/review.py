@@ -1,8 +1,9 @@
 """What the owners of review tasks ask review."""
 
+from typing import Self
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from journey_contracts.base import Model, Name, Note
 from journey_contracts.calls.endpoint import Endpoint
@@ -33,6 +34,20 @@ class NewDecisions(Model):
     """The version of each task that you read. One that has changed since is left undecided."""
     choices: dict[UUID, Name] = Field(default_factory=dict, max_length=MOST_TASKS_AT_ONCE)
     """By task, the choice that an approval takes in place of the first."""
+    wordings: dict[UUID, Note] = Field(default_factory=dict, max_length=MOST_TASKS_AT_ONCE)
+    """By task, the text that an approval takes in place of the evidence's wording."""
+    except_rejected: list[UUID] = Field(default_factory=list, max_length=MOST_TASKS_AT_ONCE)
+    """Those among `tasks` to reject, while the others are approved. `reason` is then for these."""
+    undoes: dict[UUID, UUID] = Field(default_factory=dict, max_length=MOST_TASKS_AT_ONCE)
+    """By task, the decision that you mean to undo. If another stands by now, it is left."""
+
+    @model_validator(mode="after")
+    def _check_rejected(self) -> Self:
+        if self.except_rejected and self.verdict is not Verdict.APPROVE:
+            raise ValueError("only an approval can reject some of its tasks")
+        if not set(self.except_rejected) <= set(self.tasks):
+            raise ValueError("each task to reject must also be among the tasks")
+        return self
 
 
 class DecisionsReply(Model):

@@ -15,6 +15,7 @@ from journey_curriculum.hierarchy.jobs import order_years
 from journey_curriculum.hierarchy.routes import routes as hierarchy
 from journey_curriculum.ilos.routes import routes as ilos
 from journey_curriculum.imports.routes import routes as imports
+from journey_curriculum.lectures.routes import routes as lectures
 from journey_curriculum.objectives.mapping_routes import routes as mappings
 from journey_curriculum.objectives.routes import routes as objectives
 from journey_curriculum.proposals.handlers import on_syllabus_read
@@ -58,7 +59,7 @@ service = Service(
     routes=[
         *(hierarchy, terms, courses, frameworks, ilos, sessions, objectives, mappings),
         *(rollover, term_records),
-        *(placements, suggestions, chains, imports),
+        *(lectures, placements, suggestions, chains, imports),
     ],
     tasks=[project_shipped_frameworks],
     republish=published_state,

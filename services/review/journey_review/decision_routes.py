@@ -56,7 +56,7 @@ async def decide_task(task: UUID, body: NewDecision, ctx: IdempotentContext) -> 
 
 @routes.post("/v1/review/decisions", STAFF, status=202)
 async def decide_tasks(body: NewDecisions, ctx: IdempotentContext) -> BulkOutcome:
-    """The same verdict on up to 500 tasks. An approval takes each one's preselected choice.
+    """Decides up to 500 tasks. An approval takes each one's preselected choice.
 
     It leaves a task whose evidence has `not_in_bulk`.
     """
@@ -64,14 +64,9 @@ async def decide_tasks(body: NewDecisions, ctx: IdempotentContext) -> BulkOutcom
     async def create(work: Work) -> BulkOutcome:
         await task_store.lock_queue(work)
         tasks = await task_store.visible_tasks(work, ctx.caller, set(body.tasks))
-        reasons = {
-            task.id: _why_forbidden(task, ctx, body.verdict)
-            or why_not_open(task, _single(body, task.id))
-            or why_invalid(task, _single(body, task.id))
-            or (task.evidence.not_in_bulk if body.verdict is Verdict.APPROVE else None)
-            for task in tasks
-        }
-        verdicts = [(task, _single(body, task.id)) for task in tasks if not reasons[task.id]]
+        asked = [(task, _single(body, task.id)) for task in tasks]
+        reasons = {task.id: _why_left(task, decision, ctx) for task, decision in asked}
+        verdicts = [(task, decision) for task, decision in asked if not reasons[task.id]]
         decisions = await _decide(work, verdicts)
         return BulkOutcome(
             decisions=decisions,
@@ -119,11 +114,25 @@ async def list_unanswered_decisions(
 
 
 def _single(bulk: NewDecisions, task: UUID) -> NewDecision:
+    version = bulk.versions.get(task)
+    if task in bulk.except_rejected:
+        return NewDecision(verdict=Verdict.REJECT, reason=bulk.reason, version=version)
     return NewDecision(
         verdict=bulk.verdict,
-        reason=bulk.reason,
-        version=bulk.versions.get(task),
+        reason=None if bulk.except_rejected else bulk.reason,
+        version=version,
         choice=bulk.choices.get(task),
+        wording=bulk.wordings.get(task),
+        undoes=bulk.undoes.get(task),
+    )
+
+
+def _why_left(task: Task, decision: NewDecision, ctx: RequestContext) -> str | None:
+    return (
+        _why_forbidden(task, ctx, decision.verdict)
+        or why_not_open(task, decision)
+        or why_invalid(task, decision)
+        or (task.evidence.not_in_bulk if decision.verdict is Verdict.APPROVE else None)
     )
 
 
@@ -137,9 +146,9 @@ async def _decide(work: Work, verdicts: Sequence[tuple[Task, NewDecision]]) -> l
     await task_store.refresh_statuses(work, tasks)
     for decision in decided:
         task = tasks[decision.task]
-        labels = [choice.label for choice in task.evidence.choices if choice.id == decision.choice]
+        label = task.evidence.label_of(decision.choice)
         work.publish(decision)
-        detail = " ".join(filter(None, [*labels, decision.wording, decision.reason])) or None
+        detail = " ".join(filter(None, [label, decision.wording, decision.reason])) or None
         action = f"{decision.kind}.{decision.verdict}"
         work.audit(action, task.id, task.title, course=decision.course, detail=detail)
     return await decision_store.decisions_by_id(work, [event.decision for event in decided])

@@ -23,7 +23,7 @@ def why_invalid(task: Task, decision: NewDecision) -> str | None:
     """What is wrong with the choice or the wording, if anything."""
     if decision.verdict is not Verdict.APPROVE and (decision.choice or decision.wording):
         return "Only an approval takes a choice or a wording."
-    if decision.choice and all(choice.id != decision.choice for choice in task.evidence.choices):
+    if decision.choice and task.evidence.label_of(decision.choice) is None:
         return "That is none of the task's choices. Choose one of those that it offers."
     if decision.verdict is Verdict.APPROVE and task.evidence.needs_choice and not decision.choice:
         return "No suggestion fits well enough to be taken unasked. Choose one, or reject the task."
@@ -33,9 +33,9 @@ def why_invalid(task: Task, decision: NewDecision) -> str | None:
 
 
 def approved_choice(task: Task, decision: NewDecision) -> str | None:
-    if decision.verdict is not Verdict.APPROVE or not task.evidence.choices:
+    if decision.verdict is not Verdict.APPROVE:
         return None
-    return decision.choice or task.evidence.choices[0].id
+    return decision.choice or next((choice.id for choice in task.evidence.choices), None)
 
 
 def why_not_open(task: Task, decision: NewDecision, decider: str = "Someone") -> str | None:

@@ -12,6 +12,7 @@ from pydantic import Field, computed_field
 from journey_contracts.base import Model, Name, Note
 from journey_contracts.calls.review import MOST_TASKS_AT_ONCE
 from journey_contracts.reviews import Audience, Evidence, TaskFlag, Verdict
+from journey_contracts.rich_text import omitted
 from journey_runtime.http import etag_of
 
 
@@ -113,12 +114,19 @@ class TaskFilter:
     q: Annotated[Name | None, Query(description="Text in the title.")] = None
     detail: Annotated[Name | None, Query(description="The label of one of its details.")] = None
     for_others: Annotated[bool, Query(description="Adds those that you may not decide.")] = False
+    with_decided: Annotated[bool, Query(description="Adds the approved and the rejected.")] = False
+    kinds: Annotated[list[Name] | None, Query(max_length=20, description="Any of these.")] = None
+    subjects: Annotated[list[UUID] | None, Query(max_length=100, description="Any of these.")] = (
+        None
+    )
 
 
 class TaskCount(Model):
     course: UUID
     kind: str
     tasks: int
+    document: UUID | None = omitted(None)
+    """Only with `by_document`."""
 
 
 class Undecided(Model):

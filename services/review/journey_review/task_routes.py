@@ -45,11 +45,13 @@ async def list_tasks(ctx: Context, window: Paging, wanted: Filtering) -> Page[Ta
 
 
 @routes.get("/v1/review/counts", STAFF)
-async def count_tasks(ctx: Context, wanted: Filtering) -> list[TaskCount]:
+async def count_tasks(
+    ctx: Context, wanted: Filtering, by_document: bool = False
+) -> list[TaskCount]:
     """By course and kind, for the same filters as the queue."""
     where = await _conditions(ctx, wanted)
     async with ctx.work() as work:
-        return await task_store.task_counts(work, where)
+        return await task_store.task_counts(work, where, by_document=by_document)
 
 
 @routes.get("/v1/review/kinds", STAFF)

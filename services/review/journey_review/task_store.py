@@ -7,7 +7,7 @@ from uuid import UUID
 from journey_contracts.reviews import SAME_CONCEPT, MergeTaskChanged, TaskStated
 from journey_contracts.roles import Role
 from journey_review.decision_store import DECISIONS
-from journey_review.schemas import Comment, Task, TaskCount, TaskFilter
+from journey_review.schemas import Comment, Task, TaskCount, TaskFilter, TaskStatus
 from journey_runtime import Work, not_found
 from journey_runtime.auth.tokens import Caller
 from journey_runtime.http import Window
@@ -41,7 +41,7 @@ async def save_tasks(work: Work, tasks: Sequence[TaskStated]) -> None:
         SET version = excluded.version, subject = excluded.subject, parts = excluded.parts,
             title = excluded.title, evidence = excluded.evidence, priority = excluded.priority,
             closed = excluded.closed, audience = excluded.audience, barred = excluded.barred,
-            flag = excluded.flag
+            flag = excluded.flag, document = excluded.document
         WHERE kept.version < excluded.version
     """
     await work.db.execute(query, [{"id": task.task, **dict(task)} for task in tasks])
@@ -117,10 +117,11 @@ async def task_page(work: Work, where: WhereClause, window: Window) -> list[Task
     return await fetch_all(work.db, Task, f"{_TASKS} WHERE {where} {order}", *where.values)
 
 
-async def task_counts(work: Work, where: WhereClause) -> list[TaskCount]:
+async def task_counts(work: Work, where: WhereClause, *, by_document: bool) -> list[TaskCount]:
+    columns = "course, document, kind" if by_document else "course, kind"
     query = f"""
-        SELECT course, kind, count(*) AS tasks FROM tasks WHERE {where}
-        GROUP BY course, kind ORDER BY course, kind
+        SELECT {columns}, count(*) AS tasks FROM tasks WHERE {where}
+        GROUP BY {columns} ORDER BY {columns}
     """
     return await fetch_all(work.db, TaskCount, query, *where.values)
 
@@ -144,8 +145,12 @@ def task_conditions(
     caller: Caller, wanted: TaskFilter, courses: Collection[UUID] | None
 ) -> WhereClause:
     where = WhereClause()
-    for column in ("status", "kind", "document", "subject", "assignee"):
+    decided = {TaskStatus.APPROVED, TaskStatus.REJECTED} if wanted.with_decided else set()
+    where.among("status", sorted({wanted.status, *decided}))
+    for column in ("kind", "document", "subject", "assignee"):
         where.add(f"{column} = ?", getattr(wanted, column))
+    where.among("kind", wanted.kinds)
+    where.among("subject", wanted.subjects)
     where.among("course", courses)
     where.add("(assignee IS NULL) = ?", wanted.unassigned or None)
     where.add("flag IS NOT NULL AND ?", wanted.flagged or None)

@@ -56,7 +56,7 @@ async def _teacher_steps(ctx: PageRequest) -> list[FirstStep]:
         FirstStep(
             "Confirm what it teaches",
             "Questions are written only from passages that you have confirmed.",
-            f"/review?course={course}&kind={reviews.CONCEPT_LINK}",
+            f"/review?course={course}",
             confirmed,
         ),
         FirstStep(

@@ -71,10 +71,16 @@ def _quotes_in(passage: Mapping[str, Any]) -> list[str]:
 
 def citation_link(passage: Mapping[str, Any]) -> str:
     """Its slide with its quotes marked, or its document's page if the format has no slides."""
-    path = f"/documents/{passage['document']}"
     if passage.get("slide") or passage.get("page"):
-        return link(f"{path}/slides", passage=passage["chunk"], quote=_quotes_in(passage))
-    return link(path, passage=passage["chunk"])
+        path = f"/documents/{passage['document']}/slides"
+        return link(path, passage=passage["chunk"], quote=_quotes_in(passage))
+    return lecture_link(passage)
+
+
+def lecture_link(passage: Mapping[str, Any]) -> str:
+    """Its document's page, open at the passage with its quotes marked."""
+    path = f"/documents/{passage['document']}"
+    return link(path, passage=passage["chunk"], quote=_quotes_in(passage))
 
 
 def picture_link(passage: Mapping[str, Any], size: str | None = None) -> str:

@@ -9,6 +9,7 @@ from journey_web.pages.teaching import (
     coverage,
     exams,
     items,
+    lectures,
     outcomes,
     past_terms,
     review,
@@ -21,7 +22,7 @@ from journey_web.settings import WebSettings
 _PAGES = (
     *(sign_in, home, account, student, advising),
     *(courses, past_terms, outcomes, concepts, review, workbench, items, exams, analyses, coverage),
-    *(class_sessions, slides),
+    *(class_sessions, lectures, slides),
     *(imports, people, school, compliance, integrity, platform),
     # Last, as it takes any path.
     not_found,

@@ -276,6 +276,8 @@ class Asking(Model):
     since: AwareDatetime | None = None
     answered: bool = False
     chosen: UUID | None = None
+    with_approval: bool = False
+    """The objective's approval answered it, so it has no task of its own."""
 
     def again(self, at: datetime.datetime) -> Self:
         return type(self)(since=at)

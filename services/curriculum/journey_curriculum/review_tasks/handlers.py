@@ -94,10 +94,18 @@ def _on_ilo(plan: Plan, decision: TaskDecided, signature: Signature) -> None:
 def _on_objective(plan: Plan, decision: TaskDecided, signature: Signature) -> None:
     slo = plan.slos[decision.subject]
     verdict = decision.verdict
-    choice = UUID(decision.choice) if decision.choice else None
+    choice = None if decision.choice in (None, reviews.NO_ILO) else UUID(decision.choice)
     if decision.kind == reviews.OBJECTIVE:
         text = decision.wording or found(slo.origin, "proposal").wording
-        plan.put(with_verdict(reworded(slo, text, signature.at), verdict, signature))
+        if slo.asking.with_approval:
+            slo = ilo_mapping.apply_choice(plan, slo, Verdict.UNDO, None, signature)
+            slo = changed(slo, asking=slo.asking.again(signature.at))
+        slo = with_verdict(reworded(slo, text, signature.at), verdict, signature)
+        if decision.choice:
+            answer = Verdict.APPROVE if choice else Verdict.REJECT
+            slo = ilo_mapping.apply_choice(plan, slo, answer, choice, signature)
+            slo = changed(slo, asking=changed(slo.asking, with_approval=True))
+        plan.put(slo)
     elif decision.kind == reviews.OBJECTIVE_MAPPING:
         plan.put(ilo_mapping.apply_choice(plan, slo, verdict, choice, signature))
     else:

@@ -15,12 +15,14 @@ from journey_contracts.reviews import Audience, Choice, Detail, Evidence, TaskFl
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import (
     IMPORTED,
+    Approval,
     Doubt,
     EntryMapping,
     Fulfilment,
     IloRecord,
     Origin,
     Slo,
+    changed,
 )
 
 OWNER = "curriculum"
@@ -35,6 +37,8 @@ _PRIORITY = {
 }
 # Above every draft question.
 _FLAGGED_PRIORITY = 2.8
+# Each proposed objective's task repeats them.
+_MOST_ILOS_ON_OFFER = 40
 _DOUBTS = {
     Doubt.SUGGESTED: "It was suggested from the ILO's wording.",
     Doubt.ILO_REWORDED: "The ILO was reworded after this was accepted.",
@@ -57,10 +61,12 @@ def slo_tasks(plan: Plan, key: UUID) -> Iterator[TaskStated]:
     if slo.queued and (origin := slo.origin):
         stated = _details(Topics="; ".join(origin.points), Codes=", ".join(origin.codes))
         evidence = _proposal(slo.text, origin, _context(plan, slo) + stated)
+        evidence = changed(evidence, optional_choices=_ilos_on_offer(plan, slo))
         yield _task(plan, reviews.OBJECTIVE, key, slo.text, evidence, origin=origin)
     if not slo.is_approved:
         return
-    if slo.asking.answered or slo.rejection or (slo.open_suggestions and not slo.live_links):
+    is_asked = slo.asking.answered or slo.rejection or (slo.open_suggestions and not slo.live_links)
+    if is_asked and not slo.asking.with_approval:
         yield _mapping_task(plan, slo)
     yield from (_verification_task(plan, slo, link) for link in slo.fulfills if link.queued)
 
@@ -211,6 +217,22 @@ def _suggested_ilos(plan: Plan, slo: Slo) -> tuple[Choice, ...]:
         )
         for suggestion in slo.open_suggestions
     )
+
+
+def _ilos_on_offer(plan: Plan, slo: Slo) -> tuple[Choice, ...]:
+    """For a proposal that is not mapped yet. No ILO comes first unless a suggestion fits."""
+    if slo.status is not Approval.PROPOSED or slo.fulfills or not slo.suggestions:
+        return ()
+    suggested = _suggested_ilos(plan, slo)
+    taken = {choice.id for choice in suggested}
+    others = (
+        Choice(id=str(ilo.id), label=ilo.label)
+        for ilo in plan.ordered_ilos[:_MOST_ILOS_ON_OFFER]
+        if str(ilo.id) not in taken
+    )
+    no_ilo = Choice(id=reviews.NO_ILO, label="No ILO fits")
+    ilos = (*suggested, *others)
+    return (*ilos, no_ilo) if slo.suggestions[0].fits else (no_ilo, *ilos)
 
 
 def _details(**texts: object) -> tuple[Detail, ...]:

@@ -19,13 +19,13 @@ Rankable = TypeVar("Rankable", Slo, IloRecord)
 
 
 def slo_digests(plan: Plan) -> dict[UUID, UUID]:
-    """What each approved objective's ranking depends on. While it stays, so does the ranking."""
+    """What each objective's ranking depends on. While it stays, so does the ranking."""
     ilos = sorted((ilo.id, ilo.text) for ilo in plan.ilos.values())
     shared = derived_id(ilos, plan.frameworks["ume"].entries)
     return {
         slo.id: derived_id(shared, slo.full_text, slo.bloom_level)
         for slo in plan.slos.values()
-        if slo.is_approved
+        if slo.status is not Approval.REJECTED
     }
 
 

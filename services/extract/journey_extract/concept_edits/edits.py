@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
+from journey_contracts.concepts import ConceptType, Coverage
 from journey_extract.concept_edits import store
 from journey_extract.concept_edits.schemas import NewPassage
 from journey_extract.concepts import concept_store, link_store, publish
@@ -12,13 +13,29 @@ from journey_extract.concepts.review_tasks import has_task
 from journey_extract.deps import Deps
 from journey_extract.document_hooks import ConceptChange
 from journey_extract.reading.proposal import ConceptName, Proposal
+from journey_extract.reading.store import CopiedDocument
 from journey_llm.quotes import find_quote
 from journey_runtime import Problem, Work, found, not_found
+from journey_terminology.identity import identify
 from journey_terminology.name_conflicts import opposites
 from journey_terminology.names import fold, has_name
+from journey_terminology.vocabulary_store import Vocabulary
 from journey_text.sentences import sentences
 
 PERSON = "person"
+
+
+def identified(name: str, vocabulary: Vocabulary, type: ConceptType | None = None) -> ConceptName:
+    term = identify(name, vocabulary).term
+    listed_type = term.type if term else ConceptType.OTHER
+    return ConceptName(name=name, term=term.id if term else None, type=type or listed_type)
+
+
+async def find_or_enter(work: Work, named: ConceptName, within: UUID) -> Concept:
+    if known := await _known_as(work, named, within):
+        return known
+    concept = await _enter(work, named, Stated(name=named.name), within)
+    return (await concept_store.concepts(work, [concept]))[concept]
 
 
 async def add(work: Work[Deps], course: UUID, named: ConceptName, stated: Stated) -> UUID:
@@ -116,22 +133,37 @@ async def add_passage(
     if any(map(has_task, linked)):
         detail = "The passage is linked to this concept already. Confirm it in the review queue."
         raise Problem(409, "passage-linked", detail)
-    quote = find_quote(passage.quote, text) if passage.quote else _first_naming(concept, text)
+    quote = (
+        find_quote(passage.quote, text)
+        if passage.quote
+        else first_naming(text, concept.name, *concept.aliases)
+    )
     if quote is None:
         detail = "Quote the whole sentence of the passage that teaches the concept."
         raise Problem(422, "quote-not-found", detail)
+    await store.drop_links(work, linked)  # The person's word replaces a mention.
+    return await state_link(work, concept, document, passage.chunk, quote, passage.coverage)
+
+
+async def state_link(
+    work: Work[Deps],
+    concept: Concept,
+    document: CopiedDocument,
+    chunk: UUID,
+    quote: str,
+    coverage: Coverage,
+) -> ConceptChange:
     proposal = Proposal(
-        chunk=passage.chunk,
+        chunk=chunk,
         name=concept.name,
         term=concept.term,
         type=concept.type,
         definition=concept.definition or quote,
         tags=concept.tags,
         confidence=1,
-        coverage=passage.coverage,
+        coverage=coverage,
         quote=quote,
     )
-    await store.drop_links(work, linked)  # The person's word replaces a mention.
     await link_store.add_links(work, document, [(concept.id, proposal)], PERSON, UUID(work.actor))
     return await publish.relink(work, [concept.id])
 
@@ -150,8 +182,7 @@ def require_unmerged(concept: Concept) -> None:
         raise Problem(409, "concept-merged", detail)
 
 
-def _first_naming(concept: Concept, text: str) -> str | None:
-    names = (concept.name, *concept.aliases)
+def first_naming(text: str, *names: str) -> str | None:
     return next((sentence for sentence in sentences(text) if has_name(sentence, *names)), None)
 
 

@@ -22,7 +22,6 @@ from journey_runtime.http import (
     Routes,
 )
 from journey_school.courses import require_course
-from journey_terminology.identity import identify
 
 routes = Routes("concepts")
 
@@ -145,10 +144,7 @@ async def strike_relation(concept: UUID, type: RelationType, end: UUID, ctx: Con
 async def _named(
     ctx: RequestContext[Deps], name: str, type: ConceptType | None = None
 ) -> ConceptName:
-
-    term = (await asyncio.to_thread(identify, name, ctx.deps.vocabulary)).term
-    listed_type = term.type if term else ConceptType.OTHER
-    return ConceptName(name=name, term=term.id if term else None, type=type or listed_type)
+    return await asyncio.to_thread(edits.identified, name, ctx.deps.vocabulary, type)
 
 
 async def _locked_concept(work: Work, ctx: RequestContext, concept: UUID) -> Concept:

@@ -10,7 +10,7 @@ from more_itertools import map_reduce
 
 from journey_contracts.concepts import PrerequisitesChanged
 from journey_contracts.documents import Chunk
-from journey_contracts.reviews import TaskDecided
+from journey_contracts.reviews import CONCEPT_GROUP, TaskDecided
 from journey_extract.concept_structure import patches, store
 from journey_extract.concept_structure.groups import Group, GroupChoice, grouping
 from journey_extract.concept_structure.prerequisites import implied, without_cycles
@@ -115,4 +115,4 @@ async def _decide_domain(work: Work, decision: TaskDecided) -> None:
     await publish_groups(work, decision.course)
 
 
-feature = FeatureHooks(read=_read, follow=_follow, decides={patches.CONCEPT_GROUP: _decide_domain})
+feature = FeatureHooks(read=_read, follow=_follow, decides={CONCEPT_GROUP: _decide_domain})

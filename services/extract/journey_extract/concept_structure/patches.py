@@ -5,13 +5,12 @@ from uuid import UUID
 
 from journey_contracts.base import BUILTIN, derived_id
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
-from journey_contracts.reviews import Evidence, TaskStated
+from journey_contracts.reviews import CONCEPT_GROUP, Evidence, TaskStated
 from journey_extract.concept_structure.related_concepts import Kinship
 from journey_extract.concept_structure.store import JudgedGroup
 from journey_extract.concept_structure.teaching_order import ConceptEdge, EdgeKind
 from journey_terminology.names import fold
 
-CONCEPT_GROUP = "concept_group"
 # After the links and tags, which questions depend on.
 _PRIORITY = 0.3
 

@@ -5,8 +5,9 @@ from uuid import UUID
 
 from more_itertools import map_reduce
 
+from journey_contracts.reviews import USMLE_TAGS
 from journey_extract.concepts.concept import Concept, CourseUse, Stated
-from journey_extract.concepts.usmle_tags import USMLE_TAGS, TagVerdict
+from journey_extract.concepts.usmle_tags import TagVerdict
 from journey_extract.reading.proposal import ConceptName
 from journey_runtime import Work
 from journey_runtime.postgres import fetch_all, fetch_column, fetch_mapping

@@ -6,14 +6,13 @@ from uuid import UUID
 
 from journey_contracts.base import Model, derived_id
 from journey_contracts.graph import Edge, Property, Ref
-from journey_contracts.reviews import Evidence, TaskStated, Verdict
+from journey_contracts.reviews import USMLE_TAGS, Evidence, TaskStated, Verdict
 from journey_contracts.usmle import CELL_AXES, LABELS, OUTLINE, UsmleTag
 from journey_extract.concepts.concept import Concept
 from journey_extract.concepts.links import PassageLink
 from journey_extract.settings import ExtractSettings
 from journey_runtime import Job
 
-USMLE_TAGS = "usmle_tags"
 _PRIORITY = 0.4
 
 

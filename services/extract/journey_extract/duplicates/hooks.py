@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from journey_contracts.documents import Chunk
-from journey_contracts.reviews import SAME_CONCEPT
+from journey_contracts.reviews import DIVERGING_DEFINITION, SAME_CONCEPT
 from journey_extract.concepts.links import group_links
 from journey_extract.deps import Deps
 from journey_extract.document_hooks import ConceptChange, FeatureHooks, Findings
@@ -45,7 +45,7 @@ async def _diverging(run: JobRun[Deps], document: CopiedDocument) -> list[Identi
     ]
     measured = await cosines(run, [(without_its_name(a), without_its_name(b)) for a, b in pairs])
     compared = [
-        IdentityDoubt.between(review_tasks.DIVERGING_DEFINITION, link, rival, model, cosine)
+        IdentityDoubt.between(DIVERGING_DEFINITION, link, rival, model, cosine)
         for (link, rival), (cosine, model) in zip(pairs, measured, strict=True)
     ]
     nearest = {doubt.proposed: doubt for doubt in sorted(compared, key=lambda doubt: doubt.cosine)}
@@ -62,6 +62,6 @@ feature = FeatureHooks(
     follow=_follow,
     decides={
         SAME_CONCEPT: review_tasks.decide_same_concept,
-        review_tasks.DIVERGING_DEFINITION: review_tasks.decide_diverging_definition,
+        DIVERGING_DEFINITION: review_tasks.decide_diverging_definition,
     },
 )

@@ -3,7 +3,14 @@
 from uuid import UUID
 
 from journey_contracts.base import derived_id
-from journey_contracts.reviews import SAME_CONCEPT, Evidence, TaskDecided, TaskStated, Verdict
+from journey_contracts.reviews import (
+    DIVERGING_DEFINITION,
+    SAME_CONCEPT,
+    Evidence,
+    TaskDecided,
+    TaskStated,
+    Verdict,
+)
 from journey_extract.concepts import concept_store, link_store, publish
 from journey_extract.concepts.links import PassageLink
 from journey_extract.concepts.review_tasks import has_task
@@ -16,7 +23,6 @@ from journey_extract.reading.proposal import ConceptName
 from journey_runtime import Work
 from journey_school.review_tasks import restate_tasks
 
-DIVERGING_DEFINITION = "diverging_definition"
 # Before the links, as the answer says what they are links to.
 _PRIORITY = 1.5
 

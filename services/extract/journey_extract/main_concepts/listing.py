@@ -1,26 +1,41 @@
 """A document's concepts as a teacher sees them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from uuid import UUID
 
+from journey_extract.concepts.concept import Concept
 from journey_extract.concepts.links import PassageLink, group_links
 from journey_extract.concepts.review_tasks import MOST_PASSAGES, has_task, task_id
+from journey_extract.concepts.usmle_tags import lacks_a_cell
 from journey_extract.main_concepts.schemas import ConceptInDocument, ConceptStatus, MainConcepts
 from journey_terminology.names import fold
 
 
-def listed(links: Sequence[PassageLink], threshold: float) -> list[ConceptInDocument]:
+def listed(
+    links: Sequence[PassageLink], register: Mapping[UUID, Concept], threshold: float
+) -> list[ConceptInDocument]:
     """Takes one document's links, and gives its concepts by rank."""
     by_concept = group_links(links, lambda link: link.concept)
-    concepts = [described(together, threshold) for together in by_concept.values()]
+    concepts = [
+        described(together, register[key], threshold) for key, together in by_concept.items()
+    ]
     return sorted(concepts, key=lambda concept: concept.rank or math.inf)
 
 
-def main_concepts(links: Sequence[PassageLink], threshold: float) -> MainConcepts:
-    concepts = listed(links, threshold)
+def main_concepts(
+    links: Sequence[PassageLink],
+    register: Mapping[UUID, Concept],
+    versions: Mapping[UUID, int],
+    threshold: float,
+) -> MainConcepts:
+    concepts = listed(links, register, threshold)
     main = [concept for concept in concepts if concept.status is not ConceptStatus.MENTIONED]
     return MainConcepts(
         items=tuple(main),
+        versions={
+            task: versions[task] for concept in main for task in concept.tasks if task in versions
+        },
         mentions=len(concepts) - len(main),
         needs_ranking=any(
             link.is_main is None and not (link.verdict or link.stated_by) for link in links
@@ -28,7 +43,9 @@ def main_concepts(links: Sequence[PassageLink], threshold: float) -> MainConcept
     )
 
 
-def described(links: Sequence[PassageLink], threshold: float) -> ConceptInDocument:
+def described(
+    links: Sequence[PassageLink], concept: Concept, threshold: float
+) -> ConceptInDocument:
     """Takes one concept's links in one document, the best first."""
     asked = [link for link in links if is_asked(link, threshold)]
     shown = (asked or links)[:MOST_PASSAGES]
@@ -44,6 +61,8 @@ def described(links: Sequence[PassageLink], threshold: float) -> ConceptInDocume
         rank=min((link.rank for link in links if link.rank), default=None),
         tasks=tuple(dict.fromkeys(task_id(link, threshold) for link in asked)),
         excerpts=tuple(link.excerpt for link in shown),
+        tags=concept.tags,
+        awaits_tags=lacks_a_cell(concept),
     )
 
 

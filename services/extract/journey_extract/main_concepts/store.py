@@ -35,3 +35,13 @@ async def save_ranking(work: Work, document: UUID, links: Sequence[PassageLink])
         WHERE links.document = $1 AND (links.chunk, links.proposed) = (now.chunk, now.proposed)
     """
     await work.db.execute(query, document, [link.model_dump(include=fields) for link in links])
+
+
+async def groups_mostly_of(work: Work, course: UUID, concepts: Collection[UUID]) -> list[UUID]:
+    """The course's groups that have at least half of their concepts among these."""
+    query = """
+        SELECT id FROM groups WHERE course = $1 AND size > 0
+          AND size <= 2 * (SELECT count(*) FROM ties WHERE start = groups.id AND concept = ANY($2))
+        ORDER BY name
+    """
+    return await fetch_column(work.db, query, course, list(concepts))

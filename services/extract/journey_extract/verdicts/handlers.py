@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from journey_contracts.reviews import (
     CONCEPT_LINK,
     DOUBTFUL_CONCEPT_LINK,
+    USMLE_TAGS,
     Outcome,
     TaskDecided,
     Verdict,
@@ -12,7 +13,6 @@ from journey_contracts.reviews import (
 from journey_extract.concept_edits.store import drop_move_confirmations
 from journey_extract.concepts import link_store, publish
 from journey_extract.concepts.links import group_links
-from journey_extract.concepts.usmle_tags import USMLE_TAGS
 from journey_extract.deps import Deps
 from journey_extract.document_hooks import ConceptChange, Decide
 from journey_extract.registered_hooks import FEATURES, follow

@@ -11,7 +11,7 @@ from journey_contracts.class_sessions import method_label, written_hours
 from journey_contracts.formatting import counted, duration
 from journey_contracts.items import LETTERS
 from journey_contracts.rich_text import LAB_HEADINGS
-from journey_web.links import around_item, citation_link, link, page_for, picture_link
+from journey_web.links import around_item, citation_link, lecture_link, link, page_for, picture_link
 from journey_web.rendering import filters, rich_text
 from journey_web.rendering.highlighting import compared_with, marked
 from journey_web.routes.assets import asset_url, modules_of
@@ -45,7 +45,7 @@ def templates() -> Environment:
     )
     made.filters |= filters.FILTERS | {"counted": counted, "marked": marked, "page": page_for}
     made.filters |= rich_text.FILTERS | {"duration": duration, "compared_with": compared_with}
-    made.filters["around_item"] = around_item
+    made.filters |= {"around_item": around_item, "lecture_link": lecture_link}
     made.filters |= {"hours": written_hours, "method": method_label}
     made.filters |= {"citation_link": citation_link, "picture_link": picture_link}
     made.globals |= {"icon": _icon, "asset": asset_url, "link": link, "LETTERS": LETTERS}

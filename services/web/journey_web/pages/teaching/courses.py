@@ -11,6 +11,7 @@ from journey_contracts.roles import Role
 from journey_runtime import Unavailable
 from journey_runtime.http import MEMBER, STAFF
 from journey_web.api import Json
+from journey_web.lectures.states import lectures_of, lectures_to_list
 from journey_web.page_request import PageContext, redirect
 from journey_web.pagination import Paginator
 from journey_web.routes.pages import Pages
@@ -61,6 +62,7 @@ async def show_course(course: UUID, ctx: PageContext) -> Response:
     )
     return await ctx.page(
         "courses/structure.html",
+        lectures=api.optional(lectures_to_list(ctx, [course])),
         staff=ctx.api.staff_names(),
         instructors=api.instructor_names(),
         course=api.get(path),
@@ -73,43 +75,10 @@ async def show_course(course: UUID, ctx: PageContext) -> Response:
 
 @pages.get("/courses/{course:uuid}/materials", STAFF)
 async def list_materials(course: UUID, ctx: PageContext) -> Response:
-    documents = await ctx.api.all(f"/v1/courses/{course}/documents")
-    documents.sort(key=lambda document: document["created_at"], reverse=True)
     return await ctx.page(
         "courses/materials.html",
         course=ctx.api.course(course),
-        documents=Paginator(ctx, size=10).of(documents),
-    )
-
-
-async def _cited_passage(ctx: PageContext, path: str) -> list[Json] | None:
-    """Empty if a citation has led here, and its passage has gone."""
-    try:
-        chunk = UUID(ctx.param("passage") or "")
-    except ValueError:
-        return None
-    return await ctx.api.first(f"{path}/chunks", 1, chunk=[str(chunk)])
-
-
-@pages.get("/documents/{document:uuid}", STAFF)
-async def show_document(document: UUID, ctx: PageContext) -> Response:
-    api = ctx.api
-    path = f"/v1/documents/{document}"
-    details = await api.get(path)
-    course = f"/v1/courses/{details['course']}"
-    return await ctx.page(
-        "courses/document.html",
-        document=details,
-        course=api.course(details["course"]),
-        chunks=Paginator(ctx, size=10).paged(f"{path}/chunks"),
-        cited=_cited_passage(ctx, path),
-        concepts=api.find(f"{path}/concepts"),
-        mentions=api.optional(Paginator(ctx, "mentions", 10).searched_by_api(f"{path}/mentions")),
-        others=api.names(f"{course}/documents", "title"),
-        versions=api.get(f"{path}/versions"),
-        placing=api.unless_down(api.get(f"{course}/placements/{document}"), None),
-        counts=api.find("/v1/review/counts", document=document),
-        sessions=api.unless_down(api.all(f"{course}/sessions"), []),
+        documents=Paginator(ctx, size=10).fetched(lectures_of(ctx.api, course)),
     )
 
 

@@ -1,5 +1,6 @@
 """The queue, and one task beside its source."""
 
+from urllib.parse import quote
 from uuid import UUID
 
 from fastapi import Response
@@ -7,14 +8,17 @@ from fastapi import Response
 from journey_contracts import reviews
 from journey_runtime.http import STAFF
 from journey_web.api import Json, PublicApi
+from journey_web.lectures.states import CONFIRMED_KINDS, lectures_to_list
 from journey_web.links import link
 from journey_web.page_request import PageContext, redirect
-from journey_web.pagination import Paginator
+from journey_web.pagination import ListPage, Paginator
 from journey_web.passages import with_passages
 from journey_web.routes.pages import Pages
 
 pages = Pages()
 
+# Each costs four requests. The queue's filter gives any other course's lectures.
+_COURSES_LED_BY = 3
 _TASKS = "/v1/review/tasks"
 _FILTERS = "kind", "course", "document", "subject", "status", "assignee", "flagged", "detail"
 
@@ -34,14 +38,31 @@ async def _show_queue(ctx: PageContext, template: str, fixed: Json, **parts: obj
 
 @pages.get("/review", STAFF)
 async def list_tasks(ctx: PageContext) -> Response:
-    return await _show_queue(ctx, "review/queue.html", {})
+    lectures = ctx.api.optional(_lectures(ctx))
+    return await _show_queue(ctx, "review/queue.html", {}, lectures=lectures)
+
+
+async def _lectures(ctx: PageContext, *kinds: str) -> ListPage | None:
+    """Of the chosen course. Else of the courses where most waits, and then of one's own."""
+    if ctx.filters(*_FILTERS, "q", "page").keys() - {"course"}:
+        return None
+    if course := ctx.param("course"):
+        return await lectures_to_list(ctx, [quote(course, safe="")])
+    kinds = kinds or (*CONFIRMED_KINDS, reviews.MAPPING_VERIFICATION)
+    counts = await ctx.api.get("/v1/review/counts", kinds=kinds)
+    counts.sort(key=lambda count: -count["tasks"])
+    courses = dict.fromkeys([*(count["course"] for count in counts), *map(str, ctx.caller.courses)])
+    return await lectures_to_list(ctx, list(courses)[:_COURSES_LED_BY])
 
 
 @pages.get("/verification", STAFF)
 async def list_mappings_to_verify(ctx: PageContext) -> Response:
     fixed = {"kind": reviews.MAPPING_VERIFICATION}
     policy = ctx.api.find("/v1/mapping-policy")
-    return await _show_queue(ctx, "review/verification.html", fixed, policy=policy)
+    lectures = ctx.api.optional(_lectures(ctx, reviews.MAPPING_VERIFICATION))
+    return await _show_queue(
+        ctx, "review/verification.html", fixed, policy=policy, lectures=lectures
+    )
 
 
 @pages.get("/review/{task:uuid}", STAFF)

@@ -16,14 +16,14 @@ pages = Pages()
 _SLIDES_LISTED = 60
 
 
-def _cited_chunk(ctx: PageContext) -> str | None:
+def cited_chunk(ctx: PageContext) -> str | None:
     try:
         return str(UUID(ctx.param("passage") or ""))
     except ValueError:
         return None
 
 
-def _chosen_number(ctx: PageContext, slides: list[Json], chunk: str | None) -> int | None:
+def chosen_number(ctx: PageContext, slides: list[Json], chunk: str | None) -> int | None:
     if chunk:
         return next((slide["number"] for slide in slides if chunk in slide["chunks"]), None)
     number = ctx.param("slide") or ""
@@ -35,13 +35,13 @@ async def show_slides(document: UUID, ctx: PageContext) -> Response:
     api = ctx.api
     path = f"/v1/documents/{document}"
     details = await api.get(path)
-    if chunk := _cited_chunk(ctx):
+    if chunk := cited_chunk(ctx):
         deck = await api.optional(api.get(f"{path}/slides", chunk=chunk))
         if deck is None or deck["unit"] is None:
             return redirect(f"/documents/{document}", passage=chunk)
     else:
         deck = await api.get(f"{path}/slides", version=ctx.param("version"))
-    number = _chosen_number(ctx, deck["slides"], chunk)
+    number = chosen_number(ctx, deck["slides"], chunk)
     version = deck["version"]
     return await ctx.page(
         "courses/slides.html",

@@ -1,6 +1,7 @@
 import { api } from "./lib/api.js";
 import { fill, h, newId, on } from "./lib/dom.js";
 import { refresh } from "./lib/page.js";
+import { toastOnNextPage } from "./ui/toasts.js";
 
 let inTurn = Promise.resolve();
 let unsent = 0;
@@ -16,8 +17,14 @@ function send(file, kind, row = h("li"), key = newId()) {
     if (kind) body.set("kind", kind);
     tell("busy", "Sending");
     try {
-      const { message } = await api("POST", document.getElementById("dropzone").dataset.to, { body, key });
+      const { id, message } = await api("POST", document.getElementById("dropzone").dataset.to, { body, key });
       tell("good", "Sent", message);
+      // Several files are followed in the list. One leads to its own page.
+      if (document.getElementById("uploads").children.length === 1) {
+        unsent = 0;
+        toastOnNextPage(message);
+        return location.assign(`/documents/${id}`);
+      }
       await refresh().catch(() => {});
     } catch (error) {
       tell("bad", "Not taken", error.message);

@@ -21,11 +21,13 @@ export const keepInDraft = (form, key, value) =>
 
 export const forgetDraft = (form) => inTab.remove(nameOf(form));
 
-on("input", KEPT, ({ target: control }, form) => {
+export function keepControl(form, control) {
   if (!control.name || ["password", "file"].includes(control.type)) return;
   const value = control.type === "checkbox" ? control.checked : control.value;
   keepInDraft(form, keyOf(control), value);
-});
+}
+
+on("input", KEPT, ({ target }, form) => keepControl(form, target));
 
 export function restoreDraft(form) {
   const draft = draftOf(form);

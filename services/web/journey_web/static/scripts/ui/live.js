@@ -27,10 +27,10 @@ async function follow() {
       const old = document.getElementById(fresh.id);
       if (old && !old.querySelector("dialog[open]")) replace(old, fresh);
     }
-    if (hasEnded && !isLive()) {
-      toast("Finished. The page is up to date.", "plain");
-      if (!isInUse()) await refresh().catch(() => {});
-    }
+    if (isLive()) continue;
+    // The work may go on in a part that this page does not have yet.
+    if (hasEnded) toast("Finished. The page is up to date.", "plain");
+    if (!isInUse()) await refresh().catch(() => {});
   }
   isFollowing = false;
 }

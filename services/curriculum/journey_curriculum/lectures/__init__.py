@@ -1,0 +1,1 @@
+"""A course's plan, seen one document at a time."""

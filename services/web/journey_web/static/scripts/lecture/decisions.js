@@ -1,0 +1,147 @@
+// Confirming, verifying and undoing. Each names the version or the decision that the page shows.
+import { api } from "../lib/api.js";
+import { counted, fill, h, newId, notice, on, pause } from "../lib/dom.js";
+import { refresh } from "../lib/page.js";
+import { forgetDraft } from "../ui/drafts.js";
+import { toast } from "../ui/toasts.js";
+
+const AT_ONCE = 500;
+const PATIENCE = 10_000;
+const MOST_NAMED = 30;
+
+// The same request again has the same key, so one that did arrive takes no second effect.
+const keys = new Map();
+let isBusy = false;
+
+/** What a ticked box or a menu says of its tasks. Null leaves them for later. */
+function answerOf(control) {
+  if (control.type !== "checkbox") {
+    const { value } = control;
+    return value ? { isRejected: value === "reject", choice: ["approve", "reject"].includes(value) ? "" : value } : null;
+  }
+  if (control.form.id === "verify") return { isRejected: !control.checked };
+  const line = control.closest("li");
+  const area = line.querySelector("[data-wording]");
+  const wording = area && area.value !== area.defaultValue && area.value.trim();
+  return { isRejected: !control.checked, choice: line.querySelector("[data-choice]")?.value, wording };
+}
+
+function answersIn(form) {
+  return [...form.elements].filter((control) => control.dataset.tasks).flatMap((control) => {
+    const answer = answerOf(control);
+    const titles = JSON.parse(control.dataset.titles);
+    const versions = answer ? Object.entries(JSON.parse(control.dataset.tasks)) : [];
+    return versions.map(([task, version]) => ({ task, version, title: titles[task], ...answer }));
+  });
+}
+
+function bodyOf(answers, shared) {
+  const byTask = (name) => Object.fromEntries(answers.filter((answer) => answer[name]).map((answer) => [answer.task, answer[name]]));
+  return {
+    ...shared,
+    tasks: answers.map(({ task }) => task),
+    except_rejected: answers.filter(({ isRejected }) => isRejected).map(({ task }) => task),
+    versions: byTask("version"),
+    choices: byTask("choice"),
+    wordings: byTask("wording"),
+    undoes: byTask("undoes"),
+  };
+}
+
+/** The decisions once their owners have answered, or as they stand when patience ends. */
+async function answered({ decisions, status_url: url }) {
+  const deadline = Date.now() + PATIENCE;
+  for (let wait = 50; decisions.some(({ status }) => status === "pending") && Date.now() < deadline; wait *= 1.3) {
+    await pause(wait);
+    decisions = await api("GET", url, { quiet: true }).catch(() => decisions);
+  }
+  return decisions;
+}
+
+/** Gives the parts that were left, each with its title and the reason. */
+async function send(answers, shared) {
+  const titles = Object.fromEntries(answers.map(({ task, title }) => [task, title]));
+  const left = [];
+  for (let start = 0; start < answers.length; start += AT_ONCE) {
+    const body = bodyOf(answers.slice(start, start + AT_ONCE), shared);
+    const fingerprint = JSON.stringify(body);
+    if (!keys.has(fingerprint)) keys.set(fingerprint, newId());
+    const outcome = await api("POST", "/v1/review/decisions", { body, key: keys.get(fingerprint) });
+    keys.delete(fingerprint);
+    left.push(...outcome.undecided);
+    for (const { task, status, problem } of await answered(outcome)) {
+      if (status === "refused") left.push({ task, reason: problem });
+      if (status === "pending") left.push({ task, reason: "It is recorded, and has yet to take effect. Look again shortly." });
+    }
+  }
+  return left.map(({ task, reason }) => ({ title: titles[task], reason }));
+}
+
+/** Read at the press, and sent after the objectives are approved, since it changes their tasks. */
+function sessionStep() {
+  const form = document.getElementById("session");
+  const session = form?.elements.session.value;
+  if (!form || session === form.dataset.saved) return async () => [];
+  const [method, path] = form.dataset.request.split(" ");
+  return async () => {
+    try {
+      await api(method, path, { body: { session: session || null }, headers: { "If-Match": `"${form.dataset.etag}"` } });
+      forgetDraft(form);
+      return [];
+    } catch (error) {
+      return [{ title: "The session", reason: error.message }];
+    }
+  };
+}
+
+function report(left) {
+  const lines = [...new Set(left.map(({ reason }) => reason))].map((reason) => {
+    const titles = [...new Set(left.filter((part) => part.reason === reason).map(({ title }) => title))];
+    const more = titles.length > MOST_NAMED ? ` and ${titles.length - MOST_NAMED} more` : "";
+    return h("li", {}, h("b", {}, titles.slice(0, MOST_NAMED).join(", "), more), `: ${reason}`);
+  });
+  return [notice(`${counted(left.length, "part")} did not go through. Anything else is saved, and your choices are kept.`, "warning"), h("ul.bullets", {}, lines)];
+}
+
+async function run(button, done, act) {
+  if (isBusy) return;
+  isBusy = true;
+  button.ariaBusy = "true";
+  const tell = (...shown) => fill(document.getElementById("left") ?? document.getElementById("toasts"), shown);
+  tell();
+  try {
+    const left = await act();
+    await refresh().catch(() => toast("The page could not be brought up to date. Reload it.", "bad"));
+    if (left.length) tell(report(left));
+    else toast(done);
+  } catch (error) {
+    tell(notice(error.message, "bad"));
+  }
+  button.ariaBusy = "false";
+  isBusy = false;
+}
+
+on("submit", "#confirm, #verify", (event, form) => {
+  event.preventDefault();
+  const answers = answersIn(form);
+  const reason = (answers.some(({ isRejected }) => isRejected) && form.elements.reason?.value.trim()) || undefined;
+  const placeInSession = form.id === "confirm" ? sessionStep() : async () => [];
+  run(form.querySelector("button"), answers.length ? form.dataset.done : "It is left for later.", async () => {
+    const left = [...(await send(answers, { verdict: "approve", reason })), ...(await placeInSession())];
+    if (!left.length) forgetDraft(form);
+    return left;
+  });
+});
+
+on("click", "[data-undoes]", (_, button) => {
+  const titles = JSON.parse(button.dataset.titles);
+  const answers = Object.entries(JSON.parse(button.dataset.undoes)).map(([task, undoes]) => ({ task, undoes, title: titles[task] }));
+  run(button, "Undone.", () => send(answers, { verdict: "undo" }));
+});
+
+// The second click of a double click may land on the button that has taken the first one's place.
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest(".decision-bar :is(a, button), [data-undoes]")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);

@@ -1,0 +1,6 @@
+// A lecture's page.
+import "./choices.js";
+import "./decisions.js";
+import "./mentions.js";
+import "./selection.js";
+import "./viewer.js";
