@@ -119,6 +119,14 @@ def test_the_taggers_doubts_make_no_task_and_are_written_once_the_concept_is_con
     }
 
 
+def test_a_doubtful_tag_that_is_added_later_leaves_the_readers_tag_as_it_was():
+    sure = tag("system", "CV", 0.9)
+    before = written(*taught([sure]))
+
+    assert list(before) == ["CV"]
+    assert written(*taught([sure, tag("discipline", "PHAR", 0.3, "builtin")])) == before
+
+
 @pytest.mark.parametrize("verdict", ["approve", "reject"])
 def test_a_decision_on_a_readers_doubtful_tag_outlasts_a_tag_that_is_added_later(verdict):
     doubtful = tag("system", "CV", 0.3)

@@ -67,11 +67,14 @@ def tag_edges(
     settings: ExtractSettings,
 ) -> list[Edge]:
     standing = standing_tags(concept, decided)
-    passed = gate([tag for tag, person in standing.items() if person is None], settings)
-    # Doubtful tags wait only while a teacher has yet to confirm the passage that they came with.
-    waits = passed is TagGate.QUEUE and best is not None and not best.verified
+    unapproved = [tag for tag, person in standing.items() if person is None]
+    of_reader = [tag for tag in unapproved if tag.provider is None]
     edges = []
     for tag, person in standing.items():
+        # A doubtful tag that is added later takes none of the reader's out of the graph.
+        passed = gate(of_reader if tag.provider is None else unapproved, settings)
+        # Doubtful tags wait only until a teacher confirms the passage that they came with.
+        waits = passed is TagGate.QUEUE and best is not None and not best.verified
         proof: dict[str, Property]
         if person is not None:
             proof = {"stated_by": str(person), "flagged": False}
