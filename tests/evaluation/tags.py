@@ -18,12 +18,14 @@ def figures(halves=("development", "held_out")):
     tagger = OfflineTagger(starter_vocabulary(), print)
     for half in halves:
         for axis, cases in (("discipline", disciplines(half)), ("system", systems(half))):
-            right = sum(
-                getattr(tagger.tag(FileEntry(None, "", item)), axis) in labels
+            judged = [
+                (getattr(tagger.tag(FileEntry(None, "", item)), axis) in labels, len(labels))
                 for item, labels in cases
-            )
+            ]
             title = f"Questions with the right {axis}, {half.replace('_', '-')}"
-            yield share(title, right, len(cases), TARGETS[axis])
+            yield share(title, sum(right for right, _ in judged), len(judged), TARGETS[axis])
+            single = [right for right, labels in judged if labels == 1]
+            yield share(f"{title}, with one label", sum(single), len(single))
 
 
 def disciplines(half):
