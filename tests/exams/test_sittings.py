@@ -125,6 +125,19 @@ def test_the_server_keeps_the_clock_and_extra_time_lengthens_it(room, section):
     room.teacher.call("DELETE", f"{exam}/publication", 409)
 
 
+def test_a_blueprint_counts_a_question_under_the_system_that_a_teacher_gave_it(room, section):
+    path = f"/v1/items/{room.items[2]}"
+    system = room.item(room.items[2])["system"]
+    room.teacher.call("PATCH", path, json={"system": "SKN"})
+    room.rest()
+    blueprint = {"section": section[1], "length": 1, "systems": {"SKN": {"min": 1}}}
+    asked = {"title": "Skin", "blueprint": blueprint}
+    exam = room.teacher.post(f"/v1/courses/{room.course}/exams", asked)
+    assert [question["item"] for question in exam["questions"]] == [room.items[2]]
+    room.teacher.call("PATCH", path, json={"system": system})
+    room.rest()
+
+
 def test_a_blueprint_leaves_out_what_was_seen_and_can_be_pinned_and_swapped(room, section):
     room.student(section=section[0])
     room.set_exam(range(2), section=section[1])

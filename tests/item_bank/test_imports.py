@@ -217,6 +217,22 @@ def test_questions_get_tags_and_concepts_in_a_course_with_no_lectures(school):
     assert school.task("Digoxin")["subject"] == drug["concept"]
 
 
+def test_importing_twice_and_undoing_leave_concepts_as_they_were_and_none_taught(school):
+    first = school.take_items(QUESTIONS)
+    before = by_id(school, first)
+    assert school.take_items(QUESTIONS)["counts"] == {"unchanged": 3}
+    school.teacher.post(f"/v1/import-history/items/{first['id']}/undo", {}, 200)
+
+    after = by_id(school, first)
+    assert {item["status"] for item in after.values()} == {"retired"}
+    assert [item["targets"] for item in after.values()] == [
+        item["targets"] for item in before.values()
+    ]
+    until(lambda: "digoxin" in school.edges("TARGETS"))
+    assert school.edges("TEACHES") == school.edges("TEACHES_VERIFIED") == {}
+    assert school.teacher.get(f"/v1/courses/{school.course}/concepts")["items"] == []
+
+
 def test_a_later_lecture_moves_no_question_to_another_concept_until_a_person_asks(school):
     bank = "id,stem,A,B,C,answer\nW,Which of these does the zorbic reflex raise?,None,One,Two,A"
     item = by_id(school, school.take_items(bank))["W"]

@@ -131,3 +131,8 @@ def test_a_teacher_is_told_that_past_answers_will_count_before_concepts_are_foun
     teacher.press("Match 1 question")
     teacher.sees("1 question matched to concepts.")
     until(lambda: school.item(item)["concept_name"] == "Oxytocin")
+    until(lambda: "oxytocin" in school.edges("TARGETS"))
+    teacher.page.goto(f"/items/{item}")
+    teacher.follow("Oxytocin")
+    expect(teacher.page.get_by_role("heading", name="Oxytocin", level=1)).to_be_visible()
+    teacher.check()

@@ -74,11 +74,16 @@ class SourceFacts(NamedTuple):
         return target.model_copy(update={"concept": concept, "name": name})
 
     def usmle_through(self, targets: Sequence[Target]) -> dict[Axis, str]:
-        """A concept that was only matched to its words lends no tags but a person's."""
+        """A concept that was only matched to its words lends less, unless a person tagged it."""
         record = self.concepts.get(targets[0].concept) if targets else None
-        if record and (record.usmle_stated or targets[0].confidence is None):
+        if record is None:
+            return {}
+        if record.usmle_stated or targets[0].confidence is None:
             return record.usmle
-        return {}
+        if targets[0].term or Axis.SYSTEM not in record.usmle:
+            return {}
+        # Its lecture settles the system. The discipline depends on what is asked about it.
+        return {Axis.SYSTEM: record.usmle[Axis.SYSTEM]}
 
     def merged(self, targets: Sequence[Target]) -> tuple[Target, ...]:
         return tuple({target.concept: target for target in map(self.current, targets)}.values())

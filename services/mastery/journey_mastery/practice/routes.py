@@ -104,13 +104,22 @@ async def measure_pool(body: PoolRequest, ctx: Context[Deps]) -> dict[UUID, Item
     async with ctx.work() as work:
         items = await store.measured_items(work, body.course)
         seen = await store.items_seen_by(work, body.course, body.students)
-    concepts = set(flatten(item.concepts for item in items.values() if body.with_systems))
-    systems = await ctx.deps.concepts(ctx.institution).systems(concepts)
+        filed = await store.systems_of_items(work, body.course) if body.with_systems else {}
+    untagged = [item for key, item in items.items() if body.with_systems and key not in filed]
+    concepts = set(flatten(item.concepts for item in untagged))
+    of_concept = await ctx.deps.concepts(ctx.institution).systems(concepts)
+
+    def systems(key: UUID) -> tuple[str, ...]:
+        if key in filed:
+            return (filed[key],)
+        codes = flatten(of_concept.get(concept, ()) for concept in items[key].concepts)
+        return tuple(sorted(set(codes)))
+
     return {
         key: ItemMeasure(
             a=item.a,
             b=item.b,
-            systems=tuple(sorted(set(flatten(systems.get(c, ()) for c in item.concepts)))),
+            systems=systems(key),
             is_seen=key in seen,
         )
         for key, item in items.items()

@@ -27,6 +27,16 @@ async def measured_items(
     return {item: MeasuredItem(*rest) for item, *rest in await work.db.fetch(query, *where.values)}
 
 
+async def systems_of_items(work: Work, course: UUID) -> dict[UUID, str]:
+    """The USMLE system that each is filed under, where it has one."""
+    query = """
+        SELECT id, change -> 'usmle' ->> 'system' AS system FROM items
+        JOIN item_versions AS versions ON item = id AND versions.version = items.version
+        WHERE course = $1 AND change -> 'usmle' ? 'system'
+    """
+    return await fetch_mapping(work.db, query, course)
+
+
 async def candidates(
     work: Work, request: PicksRequest, classmates: Sequence[UUID], answered: Collection[UUID]
 ) -> list[PracticeCandidate]:
