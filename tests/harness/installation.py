@@ -18,7 +18,8 @@ import neo4j
 from journey_cli.local.wiring import wire
 from journey_cli.operator.services import chosen_services, download_for, prepare_stores
 from journey_runtime.kafka.client import Kafka
-from journey_runtime.registry import service_names
+from journey_runtime.registry import load_service, service_names
+from journey_runtime.service import schema_of
 from journey_runtime.settings import KafkaSettings, load_settings, variable
 from journey_stack import processes
 from journey_stack.home import Home
@@ -177,6 +178,12 @@ class Installation:
     def kill(self, name):
         assert processes.running(self.home, name)
         processes.stop(self.home, name, signal.SIGKILL)
+
+    def end_leases(self, name):
+        """Those of a killed service's jobs, which then need not be waited out."""
+        if load_service(name).migrations:
+            jobs = f"{schema_of(name)}.jobs"
+            self.sql(f"UPDATE {jobs} SET due_at = now() WHERE lease IS NOT NULL")
 
     def is_ready(self, name):
         try:

@@ -98,6 +98,7 @@ def test_every_service_killed_mid_work_loses_and_doubles_nothing(system):
                 system.kill(name)
             for name in names:
                 holds.pop(name)[0].close()
+                system.end_leases(name)
             system.start(*killed)
         walking.result()
     assert census(school) == expected

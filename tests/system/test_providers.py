@@ -231,6 +231,7 @@ def test_a_run_killed_during_a_call_resumes_and_checks_its_evidence_again(keyed,
     steps = school.teacher.get(run["status_url"])["steps"]
     assert [step["name"] for step in steps if step["status"] == "running"] == ["vignette_builder"]
     system.kill("generation")
+    system.end_leases("generation")
     school.decide(tasks["Warfarin"], "undo")
     system.start("generation", **keyed.settings)
     assert school.ended(run)["status"] == "drafted"
