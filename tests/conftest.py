@@ -1,7 +1,7 @@
 import gc
 import os
 from contextlib import ExitStack
-from functools import lru_cache
+from functools import cache
 
 import pytest
 from hypothesis import settings
@@ -12,6 +12,9 @@ from tests.harness.installation import Installation, own_corner
 from tests.harness.mailbox import Mailbox
 from tests.harness.school import School
 from tests.harness.stores import any_stores
+
+# Collecting the tests makes many objects, and the default collects far too often.
+gc.set_threshold(20_000, 10, 20)
 
 # Every property test tries the same examples on every run.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -24,27 +27,24 @@ os.environ.setdefault("JOURNEY_POSTGRES_OPTIONS", "fsync=off full_page_writes=of
 
 Installation.forks = True
 
+_shared_installation = ExitStack()
+
 _NEED_STORES = {"stores", "own_stores"}
-# A group runs on one worker, and the longest are handed out first. The tests that need no stores,
-# or start their own, then go file by file to whichever worker is free.
-_GROUPS = ("system", "students", "teaching", "web")
-_WITH_STUDENTS = {"workflow", "mastery", "exams", "gateway", "accounts", "curriculum", "insights"}
+# A folder's tests that need stores run on one worker, and the longest folders are handed out first.
+# The tests that need no stores then go file by file to whichever worker is free.
+_LONGEST = ("system", "web", "flows", "gateway", "insights", "curriculum", "cli", "mastery")
 
 
 def _group_of(item):
     folder = item.path.parent.name
-    if folder == "system":
+    if folder == "system" or "stores" in item.fixturenames:
         return folder
-    if "stores" in item.fixturenames:
-        if folder == "web":
-            return folder
-        return "students" if folder in _WITH_STUDENTS else "teaching"
     return f"{folder}-{item.path.stem}"
 
 
 def _place_of(item):
     group = _group_of(item)
-    place = _GROUPS.index(group) if group in _GROUPS else len(_GROUPS)
+    place = _LONGEST.index(group) if group in _LONGEST else len(_LONGEST)
     return place, not item.get_closest_marker("stack")
 
 
@@ -61,7 +61,13 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     # Or the collector would keep walking all that has been imported.
     gc.freeze()
-    gc.set_threshold(20_000, 10, 20)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown(item, nextitem):
+    # An installation that nobody uses still takes a twelfth of a core.
+    if nextitem and nextitem.path.parent != item.path.parent:
+        _shared_installation.close()
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -111,22 +117,23 @@ def services():
 
 @pytest.fixture(scope="session")
 def installation_with(stores, drop_folder, mailbox, tmp_path_factory):
-    """Keeps the last installation running until a test needs other services."""
+    """Keeps the last installation running until a test needs other services, or its folder ends."""
     allowed = {"JOURNEY_ALLOWED_URIS": f"{drop_folder.as_uri()}/{{institution}}"}
     mail = {
         name.replace("_", "_NOTIFICATIONS_", 1): value for name, value in mailbox.settings.items()
     }
-    with ExitStack() as running:
 
-        @lru_cache(maxsize=1)
-        def start(*services):
-            running.close()
-            corner = running.enter_context(own_corner(stores))
-            home = tmp_path_factory.mktemp("home")
-            made = running.enter_context(Installation(corner, home, services, **allowed, **mail))
-            made.start("all")
-            return made
+    @cache
+    def start(*services):
+        _shared_installation.close()
+        _shared_installation.callback(start.cache_clear)
+        corner = _shared_installation.enter_context(own_corner(stores))
+        home = tmp_path_factory.mktemp("home")
+        made = Installation(corner, home, services, **allowed, **mail)
+        _shared_installation.enter_context(made).start("all")
+        return made
 
+    with _shared_installation:
         yield start
 
 
