@@ -127,6 +127,9 @@ def test_a_teacher_corrects_the_concepts_beside_their_slides(school, visit):
 
     page.keyboard.press("p")
     teacher.sees_picture("Page 1")
+    words = page.locator(".words span")
+    words.filter(has_text="muscle").drag_to(words.filter(has_text="cells"))
+    expect(teacher.button("Add “muscle cells” as a concept")).to_be_visible()
     page.keyboard.press("p")
     page.locator("blockquote", has_text="golden").evaluate(_SELECT, "golden hour.")
     teacher.press("Add “golden hour” as a concept")
@@ -192,6 +195,14 @@ def test_a_confirmation_leaves_what_was_decided_changed_or_added_since_it_was_sh
     assert {"Aspirin", "Furosemide"} <= {task["title"] for task in school.tasks()}
     assert {"Digoxin", "Metoprolol"} <= {task["title"] for task in school.tasks("approved")}
     assert [task["title"] for task in school.tasks("rejected")] == ["Warfarin"]
+    expect(teacher.page.get_by_role("checkbox", name="Digoxin")).to_have_count(0)
+
+    teacher.button("Confirm this lecture").press("Enter")
+    _is(teacher, "Confirmed")
+    expect(teacher.page.get_by_role("region", name="Confirming")).to_be_focused()
+    teacher.press("Undo the last confirmation")
+    expect(teacher.field("Aspirin")).to_be_checked()
+    expect(_concept(teacher, "Digoxin")).to_contain_text("Confirmed")
 
 
 def test_a_teacher_says_which_session_a_file_is_or_adds_one_for_it(school, visit):

@@ -108,12 +108,15 @@ async function run(button, done, act) {
   isBusy = true;
   button.ariaBusy = "true";
   const tell = (...shown) => fill(document.getElementById("left") ?? document.getElementById("toasts"), shown);
+  const isInBar = button.closest(".decision-bar");
   tell();
   try {
     const left = await act();
     await refresh().catch(() => toast("The page could not be brought up to date. Reload it.", "bad"));
+    // Otherwise a second Enter would press the button that has taken this one's place.
+    if (isInBar) document.querySelector(".decision-bar")?.focus({ preventScroll: true });
     if (left.length) tell(report(left));
-    else toast(done);
+    else toast(button.form?.id === "confirm" && document.getElementById("confirm") ? `${done} Something else still waits.` : done);
   } catch (error) {
     tell(notice(error.message, "bad"));
   }

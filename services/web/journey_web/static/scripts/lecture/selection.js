@@ -6,12 +6,21 @@ const EDGES = /^[^\p{L}\p{N}]+|[^\p{L}\p{N})+]+$/gu;
 
 const spaced = (text) => text.replace(/\s+/g, " ");
 
+/** A drag often starts or ends inside a word. */
+function inWholeWords(selection) {
+  const { startContainer: first, startOffset, endContainer: last, endOffset } = selection.getRangeAt(0);
+  const text = selection.toString();
+  const before = /^[\p{L}\p{N}]/u.test(text) && first.data?.slice(0, startOffset).match(/[\p{L}\p{N}]*$/u)[0];
+  const after = /[\p{L}\p{N}]$/u.test(text) && last.data?.slice(endOffset).match(/^[\p{L}\p{N}]*/u)[0];
+  return (before || "") + text + (after || "");
+}
+
 /** Its words, its place on the screen and its passage. Null if it is no phrase of the lecture. */
 function selected() {
   const selection = getSelection();
-  const source = document.getElementById("source");
+  const source = document.querySelector("#source .shown");
   if (selection.isCollapsed || !source?.contains(selection.anchorNode) || !source.contains(selection.focusNode)) return null;
-  let words = spaced(selection.toString()).replace(EDGES, "");
+  let words = spaced(inWholeWords(selection)).replace(EDGES, "");
   if (!words.includes("(")) words = words.replace(/\)+$/, "");
   if (!words || words.split(" ").length > MOST_WORDS) return null;
   const passages = [...source.querySelectorAll("[data-passage]")];
