@@ -80,6 +80,9 @@ async def _compute(run: JobRun[Deps], course: UUID, *, is_placing: bool) -> _Res
     context = RankingContext(run, plan, EmbedClient(run))
 
     slos = due_by_digest(plan.slos, slo_digests(plan))
+    if not is_placing:
+        # Proposals wait for the course's next change too, so an upgrade pays to rank none of them.
+        slos = {digest: slo for digest, slo in slos.items() if slo.is_approved}
     texts = [slo.full_text for slo in slos.values()]
     ume = await ranker.entries_for(context, texts, plan.frameworks["ume"])
     ilos = due_by_digest(plan.ilos, ilo_digests(plan))
