@@ -145,7 +145,12 @@ class Topics:
                 for group, own in groups.items()
             )
         )
-        ends = await reader.end_offsets(list(set(chain(*groups.values()))))
+        partitions = list(set(chain(*groups.values())))
+        if not reader.assignment():
+            # Or the reader would look each topic up on its own, a tenth of a second apart.
+            reader.assign(partitions)
+            reader.pause(*partitions)
+        ends = await reader.end_offsets(partitions)
         return sum(ends[p] - max(at.offset, 0) for offsets in done for p, at in offsets.items())
 
     async def disconnect(self):
