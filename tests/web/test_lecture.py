@@ -197,6 +197,8 @@ def test_a_confirmation_leaves_what_was_decided_changed_or_added_since_it_was_sh
     assert [task["title"] for task in school.tasks("rejected")] == ["Warfarin"]
     expect(teacher.page.get_by_role("checkbox", name="Digoxin")).to_have_count(0)
 
+    teacher.press("Show the next that waits")
+    expect(teacher.page.get_by_role("checkbox").first).to_be_focused()
     teacher.button("Confirm this lecture").press("Enter")
     _is(teacher, "Confirmed")
     expect(teacher.page.get_by_role("region", name="Confirming")).to_be_focused()

@@ -161,9 +161,10 @@ def _shifted(date: datetime.date | None, shift: datetime.timedelta | None) -> da
 
 
 def _links(slo: Slo, offering: UUID) -> dict[str, object]:
+    fits_no_ilo = slo.asking.with_approval and slo.asking.chosen is None
     return {
         "session": slo.session and derived_id(offering, slo.session),
-        "asking": Asking(),
+        "asking": Asking(answered=True, with_approval=True) if fits_no_ilo else Asking(),
         "suggestions": tuple(
             changed(suggestion, target=str(derived_id(offering, suggestion.target)))
             for suggestion in slo.suggestions

@@ -32,6 +32,15 @@ on("click", "[data-takes]", (_, button) => {
   menu.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
+let shownWaiting = -1;
+
+on("click", "#next-waiting", () => {
+  const waiting = document.querySelectorAll("[form=confirm][data-tasks]");
+  const next = waiting[++shownWaiting % waiting.length];
+  next.scrollIntoView({ block: "center" });
+  next.focus({ preventScroll: true });
+});
+
 // Their controls stand outside the forms, and may be replaced without them.
 onEachPage(() => {
   for (const form of document.querySelectorAll("#confirm, #verify")) restoreDraft(form);

@@ -1,13 +1,15 @@
 // Confirming, verifying and undoing. Each names the version or the decision that the page shows.
 import { api } from "../lib/api.js";
 import { counted, fill, h, newId, notice, on, pause } from "../lib/dom.js";
-import { refresh } from "../lib/page.js";
+import { fetchPage, refresh } from "../lib/page.js";
 import { forgetDraft } from "../ui/drafts.js";
 import { toast } from "../ui/toasts.js";
 
 const AT_ONCE = 500;
 const PATIENCE = 10_000;
 const MOST_NAMED = 30;
+const LOOKS_AGAIN_AFTER = [1000, 2000, 4000, 8000];
+const TIME_TO_NOTICE = 700;
 
 // The same request again has the same key, so one that did arrive takes no second effect.
 const keys = new Map();
@@ -124,16 +126,32 @@ async function run(button, done, act) {
   isBusy = false;
 }
 
-on("submit", "#confirm, #verify", (event, form) => {
+/** A concept is matched to a standard term once it is confirmed, which may raise a question a moment later. */
+async function watchForQuestions() {
+  for (const wait of LOOKS_AGAIN_AFTER) {
+    await pause(wait);
+    if (document.getElementById("confirm")) return;
+    const page = await fetchPage({ quiet: true }).catch(() => null);
+    if (!page?.getElementById("confirm") || isBusy || document.querySelector("dialog[open], #confirm, #left > *")) continue;
+    // A click that was meant for the old page must not confirm the new one.
+    isBusy = true;
+    await refresh().then(() => toast("Something new waits for your answer.", "plain"), () => {});
+    await pause(TIME_TO_NOTICE);
+    isBusy = false;
+  }
+}
+
+on("submit", "#confirm, #verify", async (event, form) => {
   event.preventDefault();
   const answers = answersIn(form);
   const reason = (answers.some(({ isRejected }) => isRejected) && form.elements.reason?.value.trim()) || undefined;
   const placeInSession = form.id === "confirm" ? sessionStep() : async () => [];
-  run(form.querySelector("button"), answers.length ? form.dataset.done : "It is left for later.", async () => {
+  await run(form.querySelector("button"), answers.length ? form.dataset.done : "It is left for later.", async () => {
     const left = [...(await send(answers, { verdict: "approve", reason })), ...(await placeInSession())];
     if (!left.length) forgetDraft(form);
     return left;
   });
+  if (form.id === "confirm") watchForQuestions();
 });
 
 on("click", "[data-undoes]", (_, button) => {
@@ -144,7 +162,7 @@ on("click", "[data-undoes]", (_, button) => {
 
 // The second click of a double click may land on the button that has taken the first one's place.
 document.addEventListener("click", (event) => {
-  if (event.detail < 2 || !event.target.closest(".decision-bar :is(a, button), [data-undoes]")) return;
+  if (event.detail < 2 || !event.target.closest(".decision-bar :is(a, button):not(#next-waiting), [data-undoes]")) return;
   event.preventDefault();
   event.stopPropagation();
 }, true);
