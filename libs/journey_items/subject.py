@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-import numpy
-
 from journey_contracts.items import ItemText
 from journey_contracts.usmle import CELL_AXES, OUTLINE, Axis
 from journey_items.alignment import lead_in
@@ -16,23 +14,18 @@ from journey_terminology.usmle.tagger import Clue
 from journey_terminology.vocabulary_store import Term, Vocabulary
 
 # Confidences, each below that of a concept that the course teaches.
-_THE_KEY = 0.65
 _ASKED_ABOUT = 0.45
 _ITS_CELL = 0.3
-_MOST_OF_THE_KEY = 0.6
 # How many other terms may be named after a term that is only part of the question.
 _MOST_RENOWN = 200
 _LONGEST_WITHOUT_A_CASE = 40
+CELL_PREFIX = "USMLE:"
 
 
 class TestedTerm(NamedTuple):
     id: str
     name: str
     confidence: float
-
-    @property
-    def is_the_key(self) -> bool:
-        return self.confidence == _THE_KEY
 
 
 def question_clues(item: ItemText, course: str = "") -> list[Clue]:
@@ -52,16 +45,19 @@ def broad_term(usmle: Mapping[Axis, str]) -> TestedTerm | None:
         return None
     codes = "/".join(usmle[axis] for axis in CELL_AXES)
     name = ": ".join(OUTLINE[axis][usmle[axis]] for axis in CELL_AXES)
-    return TestedTerm(f"USMLE:{codes}", name, _ITS_CELL)
+    return TestedTerm(CELL_PREFIX + codes, name, _ITS_CELL)
 
 
 async def tested_terms(
     items: Sequence[ItemText], vocabulary: Vocabulary, embed: Embed
 ) -> list[TestedTerm | None]:
-    """Of each one's candidates, the nearest in meaning to the whole question."""
+    """Of each one's candidates, the nearest in meaning to its stem.
+
+    Students see the names of concepts, so which option is the key must play no part.
+    """
     named = await asyncio.to_thread(lambda: [_candidates(item, vocabulary) for item in items])
     texts = [
-        [f"{item.stem}\n{_key(item)}", *(term.name for term in terms)]
+        [item.stem, *(term.name for term in terms)]
         for item, terms in zip(items, named, strict=True)
     ]
     if wanted := [text for of_item in texts if len(of_item) > 2 for text in of_item]:
@@ -74,23 +70,18 @@ async def tested_terms(
 
 
 def _nearest(terms: Sequence[TestedTerm], vectors: Matrix) -> TestedTerm:
-    """The first vector is the question's. Where a term stands counts beside its meaning."""
-    places = numpy.array([term.confidence for term in terms])
-    return terms[int((vectors[1:] @ vectors[0] + places).argmax())]
+    """The first vector is the question's."""
+    return terms[int((vectors[1:] @ vectors[0]).argmax())]
 
 
 def _candidates(item: ItemText, vocabulary: Vocabulary) -> list[TestedTerm]:
-    """A case names much in passing, so only the key and what is asked count."""
-    key = _key(item)
+    """A case names much in passing, so only what is asked counts, less what any option names."""
     has_case = len(item.stem.split()) > _LONGEST_WITHOUT_A_CASE
+    offered = {term.id for option in item.options for _, term in mentions(option.text, vocabulary)}
     terms: dict[str, TestedTerm] = {}
-    for name, term in mentions(
-        f"{key}. {lead_in(item.stem) if has_case else item.stem}", vocabulary
-    ):
-        is_the_key = name in key and len(name) >= _MOST_OF_THE_KEY * len(key)
-        if is_the_key or not _is_broad(term):
-            confidence = _THE_KEY if is_the_key else _ASKED_ABOUT
-            terms.setdefault(term.id, TestedTerm(term.id, _as_title(name), confidence))
+    for name, term in mentions(lead_in(item.stem) if has_case else item.stem, vocabulary):
+        if term.id not in offered and not _is_broad(term):
+            terms.setdefault(term.id, TestedTerm(term.id, _as_title(name), _ASKED_ABOUT))
     return list(terms.values())
 
 

@@ -5,10 +5,12 @@ from tests.harness.keyed import taught_school
 from tests.harness.questions import QUESTIONS, png
 from tests.harness.waiting import until
 
+_LIVE_CONCEPTS = "extract.concepts WHERE institution = $1 AND live"
 _TAUGHT = """
     item_bank.read_models
     WHERE institution = $1 AND event_type = 'journey.course-concept.changed.v1'
 """
+_ON_DIGOXIN = "D,What does digoxin inhibit?,Renin,Sodium pump,Thrombin,,,B,,,\n"
 
 
 def by_id(school, report):
@@ -193,8 +195,9 @@ def test_an_upgrade_keeps_the_matched_concepts_while_its_read_models_are_still_e
 
 
 def test_questions_get_tags_and_concepts_in_a_course_with_no_lectures(school):
-    items = by_id(school, school.take_items(QUESTIONS))
-    drug = items["Q-1"]
+    items = by_id(school, school.take_items(QUESTIONS + _ON_DIGOXIN))
+    assert (items["Q-1"]["system"], items["Q-1"]["discipline"]) == ("CV", "PHAR")
+    drug = items["D"]
     assert (drug["concept_name"], drug["system"], drug["discipline"]) == ("Digoxin", "CV", "PHAR")
     assert items["Q-3"]["discipline"] == "ANAT"
     assert all(item["targets"] for item in items.values())
@@ -217,10 +220,33 @@ def test_questions_get_tags_and_concepts_in_a_course_with_no_lectures(school):
     assert school.task("Digoxin")["subject"] == drug["concept"]
 
 
-def test_importing_twice_and_undoing_leave_concepts_as_they_were_and_none_taught(school):
-    first = school.take_items(QUESTIONS)
+def offered(school):
+    concepts = school.teacher.get(f"/v1/courses/{school.course}/item-concepts")["items"]
+    return [concept["name"] for concept in concepts]
+
+
+def test_a_concept_that_is_made_for_a_question_is_never_one_of_its_options(school):
+    both = "B,Is warfarin or heparin given by mouth?,Warfarin,Heparin,Neither,,,A,,,\n"
+    items = by_id(school, school.take_items(QUESTIONS + _ON_DIGOXIN + both))
+    for item in items.values():
+        (target,) = item["targets"]
+        assert target["name"] not in [option["text"] for option in item["options"]]
+
+    # The edit turns the concept that it has into its key.
+    drug = items["D"]
+    options = [{"text": "Digoxin", "correct": True}, {"text": "Aspirin", "correct": False}]
+    edit = {"version": 1, "lead_in": "Which of these is it?", "options": options}
+    school.teacher.post(f"/v1/items/{drug['id']}/versions", edit)
+    until(lambda: school.item(drug["id"])["targets"][0]["term"].startswith("USMLE:"))
+
+
+def test_importing_twice_adds_no_concept_and_undoing_takes_the_made_ones_away(school):
+    first = school.take_items(QUESTIONS + _ON_DIGOXIN)
     before = by_id(school, first)
-    assert school.take_items(QUESTIONS)["counts"] == {"unchanged": 3}
+    assert school.take_items(QUESTIONS + _ON_DIGOXIN)["counts"] == {"unchanged": 4}
+    until(lambda: "digoxin" in school.edges("TARGETS"))
+    assert school.edges("TEACHES") == school.edges("TEACHES_VERIFIED") == {}
+    assert school.teacher.get(f"/v1/courses/{school.course}/concepts")["items"] == []
     school.teacher.post(f"/v1/import-history/items/{first['id']}/undo", {}, 200)
 
     after = by_id(school, first)
@@ -228,9 +254,32 @@ def test_importing_twice_and_undoing_leave_concepts_as_they_were_and_none_taught
     assert [item["targets"] for item in after.values()] == [
         item["targets"] for item in before.values()
     ]
+    until(lambda: not school.installation.count(_LIVE_CONCEPTS, school.id))
+    until(lambda: "digoxin" not in school.edges("TARGETS"))
+    school.teacher.call("GET", f"/v1/concepts/{before['D']['concept']}", 404)
+    assert offered(school) == []
+
+
+def test_a_teacher_chooses_a_tested_concept_and_it_stays_while_any_question_tests_it(school):
+    items = by_id(school, school.take_items(QUESTIONS + _ON_DIGOXIN))
+    digoxin = items["D"]["concept"]
+    assert offered(school) == sorted({item["concept_name"] for item in items.values()})
+    chosen = f"/v1/items/{items['Q-2']['id']}"
+    school.teacher.put(f"{chosen}/alignment", {"concepts": [school.course]}, 404)
+    assert school.teacher.put(f"{chosen}/alignment", {"concepts": [digoxin]})["concept"] == digoxin
+
+    def uses():
+        return school.installation.count("extract.tested WHERE concept = $1", digoxin)
+
+    until(lambda: uses() == 2 and "digoxin" in school.edges("TARGETS"))
+    school.teacher.put(f"/v1/items/{items['D']['id']}/retirement", {"reason": "Too easy"})
+    until(lambda: uses() == 1)
+    assert school.teacher.get(f"/v1/concepts/{digoxin}")["name"] in offered(school)
+    school.teacher.put(f"{chosen}/retirement", {"reason": "Too hard"})
+    until(lambda: "digoxin" not in school.edges("TARGETS"))
+    assert "Digoxin" not in offered(school)
+    school.teacher.call("DELETE", f"{chosen}/retirement")
     until(lambda: "digoxin" in school.edges("TARGETS"))
-    assert school.edges("TEACHES") == school.edges("TEACHES_VERIFIED") == {}
-    assert school.teacher.get(f"/v1/courses/{school.course}/concepts")["items"] == []
 
 
 def test_a_later_lecture_moves_no_question_to_another_concept_until_a_person_asks(school):

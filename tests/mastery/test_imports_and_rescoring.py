@@ -205,9 +205,16 @@ def test_a_mere_number_links_a_column_only_if_the_file_agrees_or_a_person_says_s
 
 def test_an_answer_counts_for_a_concept_that_no_lecture_teaches(room):
     (student,) = room.enrol(1, "N").values()
-    bank = "id,stem,A,B,C,answer\nNEW,Which hormone causes milk ejection?,Oxytocin,Leptin,Renin,A"
-    room.approve(*(entry["item"] for entry in room.take_items(bank)["items"]))
+    bank = "id,stem,A,B,C,answer\nNEW,What does oxytocin cause?,Milk ejection,Thirst,Fever,A"
+    (item,) = (entry["item"] for entry in room.take_items(bank)["items"])
+    room.approve(item)
     room.record(attempt("N0", 0, item="NEW", item_version=1))
+    assert room.mastery(student)["Oxytocin"]["evidence"] == 1
+    assert "Milk ejection" not in room.mastery(student)
+
+    room.teacher.put(f"/v1/items/{item}/retirement", {"reason": "Too easy"})
+    until(lambda: "oxytocin" not in room.edges("TARGETS"))
+    room.rest()
     assert room.mastery(student)["Oxytocin"]["evidence"] == 1
 
 

@@ -115,7 +115,7 @@ def test_a_teacher_sees_a_file_as_it_will_look_and_works_through_the_queue_on_a_
 
 
 def test_a_teacher_is_told_that_past_answers_will_count_before_concepts_are_found(school, visit):
-    bank = "id,stem,A,B,C,answer\nO,Which hormone causes milk ejection?,Oxytocin,Leptin,Renin,A"
+    bank = "id,stem,A,B,C,answer\nO,What does oxytocin cause?,Milk ejection,Thirst,Fever,A"
     item = school.item(school.take_items(bank)["items"][0]["item"])["id"]
     as_stored = "UPDATE item_bank.items SET targets = '[]', placement = '{}' WHERE id = $1"
     school.installation.sql(as_stored, item)
@@ -136,3 +136,10 @@ def test_a_teacher_is_told_that_past_answers_will_count_before_concepts_are_foun
     teacher.follow("Oxytocin")
     expect(teacher.page.get_by_role("heading", name="Oxytocin", level=1)).to_be_visible()
     teacher.check()
+
+    other = school.take_items("id,stem,A,B,answer\nP,Which is it?,One,Two,A")["items"][0]["item"]
+    teacher.page.goto(f"/items/{school.item(other)['id']}")
+    teacher.press("Concepts")
+    teacher.field("Add a concept").select_option(label="Oxytocin")
+    teacher.press("Save")
+    until(lambda: "Oxytocin" in [target["name"] for target in school.item(other)["targets"]])

@@ -5,6 +5,7 @@ from journey_contracts.institutions import BudgetChanged
 from journey_contracts.outlines import CourseConceptChanged, OutlineChanged
 from journey_item_bank.alignment import handlers as alignment
 from journey_item_bank.alignment.jobs import await_rollover, check_links
+from journey_item_bank.alignment.routes import routes as item_concepts
 from journey_item_bank.approval.handlers import on_task_decided
 from journey_item_bank.approval.jobs import approve_item, restate_own_drafts
 from journey_item_bank.bulk.routes import routes as bulk
@@ -56,7 +57,7 @@ service = Service(
         restate_own_drafts,
         tag_items,
     ],
-    routes=[items, editing, comments, images, imports, bulk, exports],
+    routes=[items, editing, item_concepts, comments, images, imports, bulk, exports],
     republish=republish,
     download=starter_vocabulary,
 )

@@ -8,7 +8,6 @@ from journey_extract.deps import Deps
 from journey_extract.reading.proposal import ConceptName
 from journey_extract.tagging.clues import completed
 from journey_extract.tagging.store import save_concept_tags
-from journey_extract.tested_concepts import store
 from journey_runtime import Job, JobRun
 
 # One question says little about a concept, so the tags that it lends are flagged.
@@ -16,7 +15,6 @@ _OF_A_QUESTION = 0.5
 
 
 class TestedConcept(Model):
-    course: UUID
     id: UUID
     name: str
     term: str
@@ -28,6 +26,8 @@ class EnterTestedConcepts(Job):
     """A job, as a handler that waited for one school's register would hold up the others."""
 
     concepts: tuple[TestedConcept, ...]
+    dropped: tuple[UUID, ...] = ()
+    """Those that a question no longer tests. Each goes if nothing else keeps it."""
 
 
 async def enter_tested_concepts(job: EnterTestedConcepts, run: JobRun[Deps]) -> None:
@@ -47,6 +47,5 @@ async def enter_tested_concepts(job: EnterTestedConcepts, run: JobRun[Deps]) -> 
     async with run.finish() as work:
         await link_store.lock_register(work)
         await concept_store.enter(work, names)
-        await store.add_tests(work, [(concept.course, concept.id) for concept in job.concepts])
         await save_concept_tags(work, tags)
-        await publish.publish_concepts(work, names, watched=False)
+        await publish.publish_concepts(work, {*names, *job.dropped}, watched=False)

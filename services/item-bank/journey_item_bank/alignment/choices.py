@@ -8,8 +8,10 @@ from uuid import UUID
 from pydantic import Field
 
 from journey_contracts.base import Model
+from journey_contracts.courses import CourseOutline
 from journey_contracts.formatting import same_words
 from journey_contracts.items import Assessed, ItemStatus, Target
+from journey_item_bank.alignment.store import tested_in_course
 from journey_item_bank.items import lifecycle, store
 from journey_item_bank.items.version import Version
 from journey_runtime import Problem, Work, found
@@ -34,15 +36,16 @@ class AlignmentChoice(NamedTuple):
     latest_only: bool = False
     of_this_term: frozenset[UUID] = frozenset()
     """All the objectives that could have been chosen."""
-    confirmed: Mapping[UUID, str] = {}
-    """The names of the course's confirmed concepts."""
+    offered: Mapping[UUID, Target] = {}
+    """All the concepts that could have been chosen."""
 
     def targets(self, version: Version) -> tuple[Target, ...]:
-        """A concept that it has already may stay, whether or not its teaching is confirmed."""
-        offered = {target.concept: target for target in version.tested}
-        offered |= {key: Target(concept=key, name=name) for key, name in self.confirmed.items()}
+        """A concept that it has already may stay, whether or not it is offered."""
+        offered = {target.concept: target for target in version.tested} | dict(self.offered)
         return tuple(
-            found(offered.get(key), "confirmed concept").model_copy(update={"confidence": None})
+            found(offered.get(key), "confirmed or tested concept").model_copy(
+                update={"confidence": None}
+            )
             for key in self.concepts or ()
         )
 
@@ -71,8 +74,16 @@ async def read_choice(ctx: RequestContext, course: UUID, body: NewAlignment) -> 
         concepts=tuple(dict.fromkeys(body.concepts or ())) or None,
         latest_only=body.latest_only,
         of_this_term=frozenset(texts),
-        confirmed={concept.id: concept.name for concept in outline.concepts},
+        offered=await offered_concepts(ctx, outline) if body.concepts else {},
     )
+
+
+async def offered_concepts(ctx: RequestContext, outline: CourseOutline) -> dict[UUID, Target]:
+    """Those that the course's questions test, and those whose teaching is confirmed."""
+    async with ctx.work() as work:
+        tested = await tested_in_course(work, outline.course.id)
+    confirmed = [Target(concept=concept.id, name=concept.name) for concept in outline.concepts]
+    return {target.concept: target for target in (*tested, *confirmed)}
 
 
 async def align(work: Work, item: UUID, chosen: AlignmentChoice) -> Version:

@@ -14,7 +14,7 @@ from journey_contracts.usmle import Axis
 from journey_item_bank.alignment.placement import Placement
 from journey_item_bank.items.content import key_text
 from journey_item_bank.items.version import Version
-from journey_items.subject import TestedTerm, broad_term
+from journey_items.subject import CELL_PREFIX, TestedTerm, broad_term
 
 
 class Matches(NamedTuple):
@@ -44,15 +44,17 @@ def concepts_of(version: Version, found: Matches, institution: UUID) -> tuple[Ta
         )
     earlier = version.placement.concepts
     term = found.term
-    if not earlier or version.placement.concepts_wanted:
+    # The term of an earlier stem may be this version's key, so it is never carried over.
+    has_term = any(target.term and not target.term.startswith(CELL_PREFIX) for target in earlier)
+    if not earlier or has_term or version.placement.concepts_wanted:
         term = term or broad_term(found.usmle)
-    elif term and not all(target.term for target in earlier):
-        # An edit gives up a taught concept only for a key that is plainly another thing.
+    elif not all(target.term for target in earlier):
+        # An edit gives up a taught concept only if the question no longer names it.
         words = " ".join(
             [version.content.stem, *(option.text for option in version.content.options)]
         )
-        is_still_named = any(target.name.casefold() in words.casefold() for target in earlier)
-        term = term if term.is_the_key and not is_still_named else None
+        if any(target.name.casefold() in words.casefold() for target in earlier):
+            return earlier
     if term is None or version.needs_key:
         return earlier
     concept = concept_of_term(institution, term.id)

@@ -31,7 +31,7 @@ export class Alignment {
   load() {
     const { course } = this.editor.reader;
     if (!this.element.open || this.#offered?.course === course) return;
-    const lists = ["objectives?status=approved", "concepts?verified=true"].map((list) => allOf(`/v1/courses/${course}/${list}`));
+    const lists = ["objectives?status=approved", "item-concepts"].map((list) => allOf(`/v1/courses/${course}/${list}`));
     this.editor.attempt(Promise.all(lists).then(([objectives, concepts]) => {
       this.#offered = { course, objectives: Object.fromEntries(objectives.map(({ id, text }) => [id, text])) };
       const select = this.element.querySelector("select");
