@@ -2,8 +2,10 @@
 
 import sqlite3
 import threading
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -138,6 +140,17 @@ class Vocabulary:
         """What clinicians use it for, whether or not those are terms."""
         query = "SELECT long FROM abbreviation WHERE short = ? ORDER BY rowid"
         return [long for (long,) in self._rows(query, abbreviation)]
+
+    def short_forms(self, folded_names: Collection[str]) -> list[str]:
+        """The abbreviations that clinicians use for any of these. They may mean more things."""
+        return sorted({short for name in folded_names for short in self._by_long.get(name, ())})
+
+    @cached_property
+    def _by_long(self) -> dict[str, list[str]]:
+        shorts = defaultdict(list)
+        for short, long in self._read("SELECT short, long FROM abbreviation"):
+            shorts[fold(long)].append(short)
+        return shorts
 
     def begins_a_name(self, folded: str) -> bool:
         """Whether a longer name starts with these folded words."""

@@ -201,7 +201,7 @@ def test_a_lecture_is_not_taken_for_the_header_of_a_file_with_no_titles():
         schedule.read_schedule(upload)
 
 
-def test_cancelled_sessions_and_repeats_for_other_groups_are_left_out():
+def test_breaks_cancelled_sessions_and_repeats_for_other_groups_are_left_out():
     rows = """\
 Course,Session,Week,Method,Group,Status
 CV-1,Valves,1,Lecture,,Cancelled
@@ -212,13 +212,23 @@ CV-1,Valves,1,Lecture,,Cancelled
 ,Thorax,3,Lab,a,
 ,Rhythm (canceled),3,Lecture,,
 ,Cancelled operations,4,Lecture,,
+,Lunch,4,,,
+,Founders' Day - no classes,4,,,
+,Holiday heart,4,,,
 """
     table = schedule.read_schedule(UploadedTable(rows.encode(), "term.csv", None, None, None))
-    assert [row.number for row in table.rows] == [4, 5, 7, 9]
+    assert [row.number for row in table.rows] == [4, 5, 7, 9, 12]
     assert {row[objectives.COURSE] for row in table.rows} == {"CV-1"}
-    assert [remark.row for remark in table.remarks] == [2, 6, 8]
+    assert [remark.row for remark in table.remarks] == [2, 6, 8, 10, 11]
 
 
 def test_a_title_is_one_line_with_whole_accents():
     (session,) = Reading('Session,Hours\n"Sjo\u0308gren and\nthe\theart",1').sessions
     assert session.title == "Sjögren and the heart"
+
+
+def test_a_line_of_the_form_may_name_several_guests():
+    names_on = Directory(uuid4(), STAFF).names_on
+    assert names_on("Sample Visitor, Sample Guest") == ["Sample Visitor", "Sample Guest"]
+    for one in ("Visitor, Sample", "Sample Visitor, MD", "Van Dam, Sample"):
+        assert names_on(one) == [one]

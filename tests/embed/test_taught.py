@@ -48,6 +48,15 @@ async def test_a_no_has_a_warning_until_the_passages_in_view_have_their_vectors(
     assert (await embed.search("opioid prescribing"))["warnings"] == []
 
 
+async def test_initials_are_listed_only_in_a_course_that_spells_the_topic_out(embed):
+    (short,) = await embed.add("ADH opens water channels.", title="Deck")
+    other = await embed.add("The adh operon.", "Vasopressin raises blood pressure.")
+    found = await listed(embed, "antidiuretic hormone")
+    assert {passage["chunk"] for passage in found["passages"]} == {str(short), str(other[1])}
+    await embed.add("Nothing is left of it.", version=2)
+    assert (await listed(embed, "antidiuretic hormone"))["passages"] == []
+
+
 async def test_other_schools_other_courses_and_reading_lists_do_not_count(embed):
     await embed.add(*LECTURE)
     await embed.add("Smith J. Opioid prescribing.", title="Pain", heading="Pain > References")

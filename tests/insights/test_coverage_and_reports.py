@@ -138,6 +138,20 @@ def test_a_topic_is_listed_with_its_session_objectives_slides_and_questions(scho
     only_a_keyword = school.teacher.get(TEACHING, q="palliative care")
     assert not only_a_keyword["taught"]
     assert [row["keywords"] for row in only_a_keyword["lessons"]] == [["Palliative care"]]
+    assert only_a_keyword["summary"].startswith("Planned in 1 session of 1 course.")
+    titled = school.teacher.get(TEACHING, q="anticoagulants")["lessons"]
+    (lesson,) = [row for row in titled if row["session_title"] == "Anticoagulants"]
+    assert [objective["id"] for objective in lesson["objectives"]] == [school.slos["S3"]]
+
+
+def test_a_part_of_a_syllabus_is_listed_in_the_session_whose_title_heads_it(school):
+    text = "# Heart\n\n## Grading\n\nOne exam.\n\n## About diuretics\n\nWe use the Nephrosim tool."
+    document = school.send_file(text, "course.md", data={"kind": "syllabus"})["id"]
+    school.processed(document)
+    (lesson,) = school.teacher.get(TEACHING, q="Nephrosim")["lessons"]
+    assert lesson["session_title"] == "Diuretics"
+    school.teacher.call("DELETE", f"/v1/documents/{document}")
+    school.rest()
 
 
 def test_a_topic_counts_unconfirmed_passages_keeps_to_its_scope_and_may_be_nowhere(school):

@@ -8,6 +8,7 @@ from journey_terminology.names import fold
     ("topic", "naming", "other"),
     [
         ("opioid prescribing", "Practise the prescribing of opioids.", "Practise prescribing."),
+        ("opioid prescribing", "Prescribe opioids safely.", "Describe opioids."),
         ("vitamin A", "List the sources of vitamin A.", "Define a vitamin."),
         ("type 1 diabetes", "Treat diabetes of type 1.", "Name 1 cause of type 2 diabetes."),
         ("WHO", "State the WHO criteria.", "State who is at risk."),

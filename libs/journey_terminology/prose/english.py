@@ -58,6 +58,12 @@ def _lemmas(word: str) -> dict[str, tuple[str, ...]]:
     return dict(lemminflect.getAllLemmas(word.lower()))
 
 
+def without_verb_ending(word: str) -> str:
+    """Gives "prescribe" for "prescribing" and for "prescribed"."""
+    bases = _lemmas(word).get("VERB", ()) if word.endswith(("ing", "ed")) else ()
+    return min(bases, default=word)
+
+
 def is_everyday(word: str) -> bool:
     """Whether a general dictionary of some 40,000 words has it."""
     return bool(_lemmas(word)) or word.lower() in FUNCTION_WORDS

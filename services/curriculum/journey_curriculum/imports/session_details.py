@@ -120,7 +120,7 @@ class DetailsReader:
                     f"Give a MedBiquitous name or code, such as {example}.",
                 )
             codes += found or ()
-        # Schools name their own types of session, such as "Holiday", so this is no fault.
+        # Schools name their own types of session, such as "Orientation", so this is no fault.
         typed = [] if row[INSTRUCTIONAL] else methods_in(_cell(row, TYPE))
         if typed is None:
             self._remark_once(row, TYPE, f'"{row[TYPE]}" is no standard method, so it gives none.')

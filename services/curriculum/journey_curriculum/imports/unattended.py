@@ -1,4 +1,4 @@
-"""The rows of a schedule that take none of a student's time: cancelled ones, and repeats."""
+"""The rows of a schedule that are no teaching: breaks, cancelled sessions and repeats."""
 
 import re
 from itertools import pairwise
@@ -15,6 +15,10 @@ STATUS = Column("Status", "Session status,Event status")
 GROUP = Column("Group", "Learner group,Student group,Lab group")
 
 _CANCELLED = re.compile(r"(?i)^\W*cancell?ed\s*(?:$|[^\w\s])|[(\[:–—-]\s*cancell?ed\W*$")
+_NO_CLASS = re.compile(
+    r"(?i)\bno (?:class|classes|lectures?|teaching)\b|^(?:(?:lunch|coffee|spring|fall|winter|public"
+    r"|bank) )?(?:lunch|break|recess|holiday|vacation|free time|day off)$"
+)
 _EVERYONE = re.compile(r"(?i)(?:all|whole|everyone)\b|$")
 
 
@@ -30,6 +34,11 @@ def drop_unattended(table: Table) -> None:
         if cancelled := [name for name in (STATUS, SESSION, TYPE) if _CANCELLED.search(row[name])]:
             cure = "If the course has it already, remove it there."
             row.remark(cancelled[0], f"This session is cancelled, so it is left out. {cure}")
+            continue
+        free = [name for name in (SESSION, TYPE) if _NO_CLASS.search(row[name])]
+        if free and not row[INSTRUCTIONAL]:
+            cure = "If it is teaching, give it an instructional method."
+            row.remark(free[0], f"This is taken for time off, so it is left out. {cure}")
             continue
         if not _EVERYONE.match(row[GROUP]):
             session = (row[name] for name in (COURSE, SECTION, SESSION, INSTRUCTIONAL, TYPE))

@@ -103,6 +103,12 @@ class Directory:
                 names += [piece] if _name_key(piece) in self._by_name else _at_commas(piece)
         return [name.strip(" ,") for name in names if _words(name)]
 
+    def names_on(self, line: str) -> list[str]:
+        """A form's line has one person, unless commas part several."""
+        is_known = _name_key(line) in self._by_name
+        pieces = [] if is_known else [piece.strip() for piece in _at_commas(line) if _words(piece)]
+        return pieces if len(pieces) > 1 else [line]
+
     def identify(self, name: str) -> UUID:
         """Takes a name, an e-mail address, or both."""
         if address := _ADDRESS.search(name):

@@ -118,7 +118,8 @@ async def _check_instructors(
     for key in added:
         found(directory.known.get(key), "instructor")
     try:
-        named = [directory.identify(name) for name in body.instructor_names]
+        names = (name for line in body.instructor_names for name in directory.names_on(line))
+        named = list(map(directory.identify, names))
     except UnclearName as unclear:
         raise Problem(422, "invalid-request", str(unclear)) from None
     await directory.save_guests(ctx)

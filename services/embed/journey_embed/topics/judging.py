@@ -6,6 +6,7 @@ the school nor on the model that ranks the passages.
 
 import asyncio
 import operator
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ _LISTED_BY_MEANING = 20
 # Of those with a name's stems, this many are checked for the name itself to reach a verdict.
 _CHECKED = 20
 _LEAST_COSINE = 0.48
+_FEWEST_INITIALS = 3
 _JUDGING_SECONDS = 10
 _STILL_EMBEDDING = (
     "Some files are not ready for a search by meaning, so other wordings may have been missed."
@@ -62,10 +64,12 @@ async def find_topic(ctx: ServiceContext[Deps], topic: str, courses: Courses) ->
         others = await store.passages_with(work, wording.names, courses, MOST_TOPIC_PASSAGES + 1)
     candidates = {passage.chunk: passage for passage in (*best, *others)}.values()
     naming = await asyncio.to_thread(lambda: [one for one in candidates if _names(wording, one)])
+    naming += await _abbreviating(ctx, wording, naming)
     passages = [_cited(passage, names_topic=True) for passage in naming]
     # Where a term is named, passages that merely read like it are about its neighbours.
     if not (naming and wording.is_term):
-        rest = [passage for passage in best if passage not in naming]
+        named = {passage.chunk for passage in naming}
+        rest = [passage for passage in best if passage.chunk not in named]
         alike, trouble = await _alike(ctx, wording, rest, most=len(rest))
         warnings += trouble
         if naming or any(passage in best[:DECIDING] for passage in alike):
@@ -77,6 +81,28 @@ async def find_topic(ctx: ServiceContext[Deps], topic: str, courses: Courses) ->
         has_more=max(len(passages), len(others)) > MOST_TOPIC_PASSAGES,
         warnings=(*warnings, *unready),
     )
+
+
+async def _abbreviating(
+    ctx: ServiceContext[Deps], wording: TopicWording, naming: Sequence[StoredPassage]
+) -> list[StoredPassage]:
+    """Initials mean many things, so they count only in a course that also spells the topic out."""
+    shorts = await asyncio.to_thread(ctx.deps.vocabulary.short_forms, wording.names)
+    shorts = [short for short in shorts if len(short) >= _FEWEST_INITIALS]
+    if not (naming and shorts):
+        return []
+    courses = list({passage.course for passage in naming})
+    async with ctx.work() as work:
+        candidates = await store.passages_with(work, shorts, courses, MOST_TOPIC_PASSAGES)
+    written = re.compile(rf"\b(?:{'|'.join(map(re.escape, shorts))})s?\b")
+    known = {passage.chunk for passage in naming}
+    return [
+        passage
+        for passage in candidates
+        if passage.chunk not in known
+        and _is_teaching(passage)
+        and written.search(f"{passage.heading}\n{passage.text}")
+    ]
 
 
 async def _unready(ctx: ServiceContext[Deps], courses: Courses) -> list[str]:

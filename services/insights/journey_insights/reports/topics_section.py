@@ -36,7 +36,7 @@ def topics_section(topics: Sequence[TopicTeaching]) -> Blocks:
 
 
 def _verdict(topic: TopicTeaching) -> ReportCell:
-    tone = None if topic.taught else "yellow"
+    tone = None if topic.lessons else "yellow"
     return ReportCell("\n".join([topic.summary, *topic.warnings]), tone)
 
 

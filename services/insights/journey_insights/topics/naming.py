@@ -1,10 +1,11 @@
-"""Whether an objective, a keyword or a concept's name has a topic's words, in any order."""
+"""Whether a title, an objective, a keyword or a name has a topic's words, in any order or form."""
 
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
 from journey_terminology.names import fold, is_abbreviation
+from journey_terminology.prose.english import without_verb_ending
 
 
 class TopicNames:
@@ -21,7 +22,7 @@ class TopicNames:
 
 def _parts(folded: str) -> frozenset[str]:
     """A single letter or digit stays with the word before it: "a vitamin" is not "vitamin A"."""
-    words = folded.split()
+    words = list(map(without_verb_ending, folded.split()))
     pairs = (f"{before} {word}" for before, word in pairwise(words) if len(word) == 1)
     return frozenset([*words, *pairs])
 

@@ -21,6 +21,7 @@ class PassageLinks(NamedTuple):
     """Those that it teaches, confirmed or not."""
     items: Sequence[str] = ()
     """The versions that cite it."""
+    is_of_syllabus: bool = False
 
 
 async def links_of(graph: Graph, school: UUID, chunks: Sequence[UUID]) -> dict[UUID, PassageLinks]:
@@ -30,7 +31,8 @@ async def links_of(graph: Graph, school: UUID, chunks: Sequence[UUID]) -> dict[U
         RETURN collect([right(uid, 36), coalesce(chunk.position, 0),
             [(chunk)-[:FROM_SESSION]->(session) | right(session.uid, 36)],
             [(chunk)-[:TEACHES|TEACHES_VERIFIED]->(concept) | right(concept.uid, 36)],
-            [(item)-[:SOURCED_FROM]->(chunk) | item.id]])
+            [(item)-[:SOURCED_FROM]->(chunk) | item.id],
+            EXISTS { (chunk)-[:EXTRACTED_FROM]->(:Syllabus) }])
     """
     uids = [node_uid(school, Ref("ContentChunk", str(chunk))) for chunk in chunks]
     ((rows,),) = await graph.rows(query, uids=uids)

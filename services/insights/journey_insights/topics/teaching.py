@@ -29,6 +29,7 @@ from journey_insights.topics import store
 from journey_insights.topics.naming import TopicNames
 from journey_insights.topics.store import PassageLinks
 from journey_runtime import ServiceContext
+from journey_terminology.names import has_name
 
 KINDS = (*lectures.KINDS, CONCEPTS, DOCUMENTS)
 _UNSETTLED = "Not known yet. No slide or page was found, but not everything could be searched."
@@ -51,7 +52,7 @@ async def teaching_of(
                 topic=found.topic,
                 taught=taught,
                 is_settled=is_settled,
-                summary=_summary(view, lessons) if is_settled else _UNSETTLED,
+                summary=_summary(view, lessons) if lessons or is_settled else _UNSETTLED,
                 lessons=lessons,
                 warnings=[*found.warnings, *_cautions(view, scope, found)],
             )
@@ -60,22 +61,27 @@ async def teaching_of(
 
 
 def _summary(view: GraphView, lessons: Sequence[TopicLesson]) -> str:
-    teaching = [lesson for lesson in lessons if lesson.passages]
     if not lessons:
-        return "Nowhere. No slide, page, objective or keyword is about it."
-    if not teaching:
-        return "No slide or page teaches it, but an objective or a keyword names it."
+        return "Nowhere. No slide, page, session title, objective or keyword was found for it."
+    taught = [lesson for lesson in lessons if lesson.passages]
+    teaching = taught or lessons
+    verb = "Taught" if taught else "Planned"
     courses = counted(len({lesson.course.id for lesson in teaching}), "course")
     placed = [view[SESSIONS][str(lesson.session)] for lesson in teaching if lesson.session]
     sessions = once_for_all_sections(placed)
-    sentences = [f"Taught in {courses}."]
+    sentences = [f"{verb} in {courses}."]
     if sessions:
-        sentences = [f"Taught in {counted(len(sessions), 'session')} of {courses}."]
+        sentences = [f"{verb} in {counted(len(sessions), 'session')} of {courses}."]
     if stated := [session.hours for session in sessions if session.hours is not None]:
         whose = "Those sessions" if len(stated) == len(sessions) else "The sessions that state them"
         sentences.append(f"{whose} have {written_hours(sum(stated))} h in all, on any subject.")
-    if len(placed) < len(teaching):
+    if not taught:
+        sentences.append("A title, an objective or a keyword names it, but no slide was found.")
+    elif len(placed) < len(taught):
         sentences.append("Some of its material is in no session.")
+    if taught and (others := len(lessons) - len(taught)):
+        also = counted(others, "more row names", "more rows name")
+        sentences.append(f"{also} it only in a title, an objective or a keyword.")
     questions = len({question for lesson in lessons for question in lesson.questions})
     tests = counted(questions, "approved question tests", "approved questions test")
     sentences.append(f"{tests if questions else 'No approved question tests'} it.")
@@ -106,6 +112,8 @@ class _Topic:
         self._view = view
         self._scope = scope
         self._links = links
+        offerings = scope.offering_ids
+        self._sessions = [node for node in view[SESSIONS].values() if node.offering in offerings]
         self._is_in = TopicNames(found.topic, found.names).are_in
         in_view = [passage for passage in found.passages if str(passage.course) in scope.offerings]
         self._passages = map_reduce(sorted(in_view, key=self._reading_order), self._lecture_of)
@@ -113,24 +121,29 @@ class _Topic:
     def lessons(self, objectives: Mapping[Lecture, list[PlacedObjective]]) -> list[TopicLesson]:
         # A slide teaches other things too, so only concepts that bear the topic's name count.
         concepts = {key for key, node in self._view[CONCEPTS].items() if self._is_in(node.name)}
+        titled = {
+            Lecture(session.course, session.id)
+            for session in self._sessions
+            if self._is_in(session.title)
+        }
         chosen = {
             lecture: [
-                slo for slo in own if self._is_in(slo.text) or concepts.intersection(slo.concepts)
+                slo
+                for slo in own
+                if lecture in titled or self._is_in(slo.text) or concepts.intersection(slo.concepts)
             ]
             for lecture, own in objectives.items()
         }
-        offerings = self._scope.offering_ids
         keywords = {
             Lecture(session.course, session.id): list(filter(self._is_in, session.keywords))
-            for session in self._view[SESSIONS].values()
-            if session.offering in offerings
+            for session in self._sessions
         }
         targeting = defaultdict(set)
         for item in self._view[ITEMS].values():
             for concept in concepts.intersection(item.targets) if item.is_approved else ():
                 targeting[item.course, concept].add(item.item)
         parts = self._passages, chosen, keywords
-        involved = {lecture for part in parts for lecture, own in part.items() if own}
+        involved = titled | {lecture for part in parts for lecture, own in part.items() if own}
         return [
             self._lesson(lecture, chosen.get(lecture, []), keywords.get(lecture, []), targeting)
             for lecture in lectures.in_teaching_order(self._view, self._scope, involved)
@@ -170,8 +183,18 @@ class _Topic:
         )
 
     def _lecture_of(self, passage: TopicPassage) -> Lecture:
-        sessions = self._links[passage.chunk].sessions
-        return lectures.lecture_in(self._view, self._scope, str(passage.course), sessions)
+        links = self._links[passage.chunk]
+        course = str(passage.course)
+        sessions = self._headed_by(course, passage) if links.is_of_syllabus else links.sessions
+        return lectures.lecture_in(self._view, self._scope, course, sessions)
+
+    def _headed_by(self, course: str, passage: TopicPassage) -> list[str]:
+        """A syllabus is in no session, but a part of it may stand under one session's title."""
+        own = (session for session in self._sessions if session.course == course)
+        named = [session for session in own if has_name(passage.heading, session.title)]
+        longest = max((len(session.title) for session in named), default=0)
+        keys = [session.id for session in named if len(session.title) == longest]
+        return keys if len(keys) == 1 else []
 
     def _reading_order(self, passage: TopicPassage) -> tuple[object, ...]:
         position = self._links[passage.chunk].position
