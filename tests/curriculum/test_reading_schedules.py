@@ -215,11 +215,12 @@ CV-1,Valves,1,Lecture,,Cancelled
 ,Lunch,4,,,
 ,Founders' Day - no classes,4,,,
 ,Holiday heart,4,,,
+CV-1,Total,,,,
 """
     table = schedule.read_schedule(UploadedTable(rows.encode(), "term.csv", None, None, None))
     assert [row.number for row in table.rows] == [4, 5, 7, 9, 12]
     assert {row[objectives.COURSE] for row in table.rows} == {"CV-1"}
-    assert [remark.row for remark in table.remarks] == [2, 6, 8, 10, 11]
+    assert [remark.row for remark in table.remarks] == [2, 6, 8, 10, 11, 13]
 
 
 def test_a_title_is_one_line_with_whole_accents():

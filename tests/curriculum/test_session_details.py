@@ -78,6 +78,15 @@ def test_an_undo_leaves_a_session_whose_hours_were_edited_since(school):
     assert list(sessions(school)) == ["Rhythm"]
 
 
+def test_an_undo_says_that_a_session_which_was_added_again_stays(school):
+    first = school.take("sessions", SCHEDULE)
+    path = f"/v1/courses/{school.course}/sessions"
+    school.teacher.call("DELETE", f"{path}/{sessions(school)['Rhythm']['id']}")
+    school.teacher.post(path, {"title": "Rhythm"})
+    assert list(undo(school.admin, first)) == ["CV-1: Rhythm"]
+    assert list(sessions(school)) == ["Rhythm"]
+
+
 def test_removing_a_guest_leaves_their_name_nowhere(school):
     applied = school.take("sessions", SCHEDULE)
     path = f"/v1/guests/{guests(school)['Sample Visitor']}"

@@ -210,6 +210,15 @@ def test_no_material_looks_different_from_not_taught(school):
     assert states() == ("not_taught", "no_material")
 
 
+def test_a_course_with_only_a_syllabus_is_not_said_to_teach_nothing(school):
+    course = school.empty_course
+    sent = school.send_file("# Kidney\n\nOne exam.", "a.md", course, data={"kind": "syllabus"})
+    school.processed(sent["id"])
+    assert {cell["state"] for cell in cells(school, course=course).values()} == {"no_material"}
+    school.admin.call("DELETE", f"/v1/documents/{sent['id']}")
+    school.rest()
+
+
 def test_a_cell_that_an_untagged_concept_may_belong_in_is_not_called_untaught(school):
     def retag(**tags):
         school.teacher.call(
@@ -237,6 +246,10 @@ def test_a_cell_drills_down_to_concepts_and_to_topics_that_nothing_teaches(schoo
     assert (topics["CV.HF"]["concepts"], topics["CV.HF"]["items"]) == (2, 4)
     untaught = school.teacher.get("/v1/coverage/topics", system="CV", untaught=True)
     assert {each["topic"] for each in untaught} == topics.keys() - {"CV.HF"}
+    # Metoprolol has no topic, and no concept at all is of the gut.
+    assert {topic["state"] for topic in untaught} == {"untagged"}
+    of_the_gut = school.teacher.get("/v1/coverage/topics", system="GI")
+    assert {topic["state"] for topic in of_the_gut} == {"not_taught"}
 
 
 def test_each_element_has_the_colour_and_counts_of_its_verified_links(school):

@@ -1,4 +1,4 @@
-"""The rows of a schedule that are no teaching: breaks, cancelled sessions and repeats."""
+"""The rows of a schedule that are no teaching: breaks, sums, cancelled sessions and repeats."""
 
 import re
 from itertools import pairwise
@@ -19,6 +19,7 @@ _NO_CLASS = re.compile(
     r"(?i)\bno (?:class|classes|lectures?|teaching)\b|^(?:(?:lunch|coffee|spring|fall|winter|public"
     r"|bank) )?(?:lunch|break|recess|holiday|vacation|free time|day off)$"
 )
+_SUM = re.compile(r"(?i)(?:(?:grand |course |sub-?)?totals?|sum)(?: hours)?:?")
 _EVERYONE = re.compile(r"(?i)(?:all|whole|everyone)\b|$")
 
 
@@ -34,6 +35,9 @@ def drop_unattended(table: Table) -> None:
         if cancelled := [name for name in (STATUS, SESSION, TYPE) if _CANCELLED.search(row[name])]:
             cure = "If the course has it already, remove it there."
             row.remark(cancelled[0], f"This session is cancelled, so it is left out. {cure}")
+            continue
+        if _SUM.fullmatch(row[SESSION]):
+            row.remark(SESSION, "This is taken for a sum of other rows, so it is left out.")
             continue
         free = [name for name in (SESSION, TYPE) if _NO_CLASS.search(row[name])]
         if free and not row[INSTRUCTIONAL]:

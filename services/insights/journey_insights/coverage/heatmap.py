@@ -26,7 +26,7 @@ _MOST_UNTAGGED_LISTED = 50
 
 class CoverageState(StrEnum):
     NO_MATERIAL = "no_material"
-    """A course has loaded nothing, and no other teaches this system. So it may well be taught."""
+    """A course has confirmed nothing, and no other teaches this system. So it may be taught."""
     UNTAGGED = "untagged"
     """It is empty, but a concept that lacks a tag may belong in it."""
     NOT_TAUGHT = "not_taught"
@@ -128,9 +128,10 @@ def without_material(view: GraphView, scope: CourseScope) -> list[str]:
 
 def unknown_systems(view: GraphView, scope: CourseScope) -> Collection[str]:
     """Those of which it can't be said that they are not taught."""
-    if scope.courses and not without_material(view, scope):
+    taught = taught_in(view, scope.courses)
+    if scope.courses and scope.courses <= taught.courses:
         return ()
-    return OUTLINE[Axis.SYSTEM].keys() - taught_in(view, scope.courses).systems
+    return OUTLINE[Axis.SYSTEM].keys() - taught.systems
 
 
 def coverage_of(
@@ -176,7 +177,7 @@ def heatmap_of(view: GraphView, scope: CourseScope, recovery_days: float) -> Hea
         cells=_shaded(cells),
         legend=LEGEND,
         explanation=EXPLANATION,
-        total=coverage_of(total, bool(lacking or not scope.courses)),
+        total=coverage_of(total, bool(unknown)),
         untagged=len(taught.untagged),
         untagged_concepts=[
             UntaggedConcept(

@@ -69,12 +69,14 @@ async def list_topics(
     taught = taught_in(view, scope.courses)
     tested = tested_in(view, scope.courses)
     unknown = heatmap.unknown_systems(view, scope)
-    has_systemless = any(not concept.systems for concept in taught.untagged)
+    topicless = (concept for concept in taught.concepts.values() if not concept.topics)
+    open_systems = {code for node in topicless for code in node.systems or OUTLINE[Axis.SYSTEM]}
     topics = []
     for code, title in OUTLINE[Axis.TOPIC].items():
         if system in (None, system_of(code)) and not (untaught and code in taught.topics):
             count = tested.count(taught.topics.get(code, ()))
-            coverage = heatmap.coverage_of(count, system_of(code) in unknown, has_systemless)
+            own = system_of(code)
+            coverage = heatmap.coverage_of(count, own in unknown, own in open_systems)
             topics.append(schemas.TopicCoverage(topic=code, title=title, **dict(coverage)))
     return topics
 

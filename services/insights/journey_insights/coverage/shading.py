@@ -29,7 +29,9 @@ LEGEND = {
     Shade.MEDIUM: ShadeKey(mark="Medium", meaning="A gap with at least a fifth of it"),
     Shade.LOW: ShadeKey(mark="Low", meaning="Any other gap"),
     Shade.COMPLETE: ShadeKey(mark="No gap", meaning="Every concept is tested"),
-    Shade.UNKNOWN: ShadeKey(mark="?", meaning="May be taught, as material or tags are missing"),
+    Shade.UNKNOWN: ShadeKey(
+        mark="?", meaning="May be taught, as confirmed concepts or tags are missing"
+    ),
     Shade.ABSENT: ShadeKey(mark="–", meaning="Not taught"),
 }
 EXPLANATION = (

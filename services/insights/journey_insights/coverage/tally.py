@@ -35,6 +35,8 @@ class TaughtConcepts:
     """Those in no cell, by name."""
     open_cells: set[CellKey]
     """The cells that one of those may belong in."""
+    courses: set[str]
+    """Those that teach any of the concepts."""
 
 
 @dataclass(frozen=True)
@@ -108,8 +110,9 @@ def _taught(view: GraphView, courses: frozenset[str]) -> TaughtConcepts:
             topics[topic].add(key)
     untagged = [node for node in concepts.values() if not (node.systems and node.disciplines)]
     untagged.sort(key=lambda node: (node.name.casefold(), node.id))
+    teaching = {course for node in concepts.values() for course in node.courses}
     return TaughtConcepts(
-        concepts, dict(cells), dict(topics), systems, untagged, _open_cells(untagged)
+        concepts, dict(cells), dict(topics), systems, untagged, _open_cells(untagged), teaching
     )
 
 

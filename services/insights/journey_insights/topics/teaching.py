@@ -140,8 +140,10 @@ class _Topic:
         }
         targeting = defaultdict(set)
         for item in self._view[ITEMS].values():
-            for concept in concepts.intersection(item.targets) if item.is_approved else ():
-                targeting[item.course, concept].add(item.item)
+            # As on the heatmap, a question of any course in view counts.
+            if item.is_approved and item.course in self._scope.offerings:
+                for concept in concepts.intersection(item.targets):
+                    targeting[concept].add(item.item)
         parts = self._passages, chosen, keywords
         involved = titled | {lecture for part in parts for lecture, own in part.items() if own}
         return [
@@ -154,14 +156,14 @@ class _Topic:
         lecture: Lecture,
         objectives: Sequence[PlacedObjective],
         keywords: list[str],
-        targeting: Mapping[tuple[str, str], set[str]],
+        targeting: Mapping[str, set[str]],
     ) -> TopicLesson:
         passages = self._passages.get(lecture, [])
         questions = {item for objective in objectives for item in objective.items}
         for passage in passages:
             links = self._links[passage.chunk]
             for concept in links.concepts:
-                questions |= targeting.get((lecture.course, concept), set())
+                questions |= targeting.get(concept, set())
             # Such a passage is about the topic as a whole, and no concept bears its name.
             if not passage.names_topic:
                 citing = filter(None, map(self._view[ITEMS].get, links.items))

@@ -34,6 +34,7 @@ from journey_curriculum.plans.records import (
     text_key,
 )
 from journey_curriculum.plans.store import OFFERINGS, load_plan, save_plan
+from journey_curriculum.teaching.document_sessions import sessions_titled
 from journey_curriculum.teaching.placement_store import PLACEMENTS
 from journey_curriculum.terms.store import TERMS
 from journey_files.imports.schemas import ImportRecord
@@ -45,6 +46,7 @@ from journey_runtime.read_models import latest_of_all
 
 ROLLED_OVER = "The course has been rolled over since, and an earlier term stays as it was."
 _MAPPED_SINCE = "It has been mapped or verified since, in these words. Take that back first."
+_ADDED_AGAIN = "It has been removed since. The session that has its title now stays."
 # Takes a record before and after the import, and gives what stands in the way of undoing that.
 _UndoStep = Callable[[M | None, M | None], str | None]
 
@@ -182,7 +184,8 @@ class PlanUndo:
 
     def _session(self, before: ClassSession | None, after: ClassSession | None) -> str | None:
         if after is None or (existing := self.now.sessions.get(after.id)) is None:
-            return REMOVED_SINCE if before else None
+            is_added_again = after and sessions_titled(self.now, after.title)
+            return REMOVED_SINCE if before else _ADDED_AGAIN if is_added_again else None
         key = existing.id
         if existing.stated != after.stated:
             return CHANGED_SINCE
