@@ -34,6 +34,16 @@ def test_decisions_on_proposals_outlive_a_new_version_of_the_syllabus(school, co
     assert list(school.edges("AT_BLOOM")) == ["understand"]
 
 
+def test_a_syllabus_from_another_term_has_its_dates_doubted(school, course):
+    dates = "Code,Title,Term,Term starts,Term ends\nCV-1,,Spring,2099-01-04,2099-05-28"
+    school.take("courses", dates)
+    rows = "| Date | Topic |\n|---|---|\n| 2020-05-21 | Valves |\n| 2099-05-21 | Rhythm |\n"
+    school.upload(f"# Syllabus\n\n## Schedule\n\n{rows}", "syllabus.md")
+    old, new = (course.task("class_session", title)["evidence"] for title in ("Valves", "Rhythm"))
+    assert "Its date is outside Spring." in str(old["details"])
+    assert "outside" not in str(new["details"])
+
+
 def test_a_later_lecture_addresses_objectives_and_what_a_teacher_changes_stays(school, course):
     course.imported()
     lecture = school.upload()["id"]

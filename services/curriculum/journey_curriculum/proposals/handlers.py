@@ -4,7 +4,9 @@ from journey_contracts.syllabi import SyllabusRead
 from journey_curriculum.plans.store import COURSES, edit_plan
 from journey_curriculum.proposals import store
 from journey_curriculum.proposals.merge import propose
+from journey_curriculum.proposals.stray_dates import with_strays_doubted
 from journey_curriculum.store import lock_curriculum
+from journey_curriculum.terms.store import TERMS
 from journey_runtime import Work
 from journey_runtime.read_models import BatchArrival, register_batch
 
@@ -23,4 +25,7 @@ async def on_syllabus_read(read: SyllabusRead, work: Work) -> None:
     has_changed = arrival is BatchArrival.COMPLETE and await store.complete_version(work, read)
     if has_changed and await COURSES.get(work, read.course):
         async with edit_plan(work, read.course) as plan:
-            propose(plan, await store.complete_batches(work, read.course))
+            reads = await store.complete_batches(work, read.course)
+            if plan.offering.term and (term := await TERMS.get(work, plan.offering.term)):
+                reads = [with_strays_doubted(batch, term) for batch in reads]
+            propose(plan, reads)
