@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.harness.browser import MARKUP, PHONE
-from tests.harness.course_map import ILOS, CourseMap
+from tests.harness.course_map import ILOS, SYLLABUS, CourseMap
 from tests.harness.decks import SLIDES
 from tests.harness.school import DRUGS, LECTURE
 from tests.ingest.parsing.files import Pdf
@@ -97,9 +97,17 @@ def test_one_press_confirms_an_uploaded_lecture_and_one_more_verifies_it(school,
     director.page.locator("li", has_text="Appraise").get_by_role("checkbox").uncheck()
     director.fill("Why the unticked", "It is history.")
     director.check()
+    clots = {"code": "ILO-2", "text": "Describe how anticoagulants prevent and treat blood clots."}
+    school.admin.put(f"{course.path}/ilos/{course.ilo('ILO-2')['id']}", clots)
+    wait_until_quiet(school.installation)
     director.press("Verify the mappings")
+    expect(director.page.locator("#left li")).to_have_count(1)
+    expect(director.page.locator("#left li")).to_contain_text("ILO-2 was reworded.")
+    director.press("Verify the mappings")
+    expect(director.page.get_by_text("was reworded.")).to_have_count(0)
     director.sees("Its mapping to ILO-1 was rejected. It is history.")
     teacher.page.reload()
+    expect(teacher.field("ILO for: Appraise")).to_contain_text("ILO-1")
     teacher.field("ILO for: Appraise").select_option("reject")
     teacher.press("Confirm this lecture")
     _is(teacher, "Verified")
@@ -109,6 +117,12 @@ def test_one_press_confirms_an_uploaded_lecture_and_one_more_verifies_it(school,
         (edge["mapped_by"], edge["verified_by"]) for edge in school.edges("FULFILLS").values()
     }
     assert signed == {(school.teacher.id, verifier)}
+    teacher.follow("Write questions")
+    teacher.press("Digoxin")
+    expect(page.locator(".chip.subject")).to_have_text("Digoxin×")
+    page.locator("li", has_text=CLOTS).get_by_role("button", name="Choose").first.click()
+    expect(page.locator(".chip.subject")).to_contain_text(CLOTS)
+    teacher.check()
     page.goto(f"/courses/{school.course}")
     expect(page.locator(".lectures > li", has_text="heart.md")).to_contain_text("Verified")
 
@@ -153,13 +167,14 @@ def test_a_teacher_corrects_the_concepts_beside_their_slides(school, visit):
 
     _edit(teacher, "Atorvastatin")
     teacher.field("System").select_option("GI")
+    teacher.fill("Name", "Atorvastatin calcium")
     teacher.check()
-    teacher.press("Save the tags")
-    expect(_concept(teacher, "Atorvastatin")).to_contain_text("Gastrointestinal")
+    teacher.press("Save")
+    expect(_concept(teacher, "Atorvastatin calcium")).to_contain_text("Gastrointestinal")
     _edit(teacher, "Golden hour")
     teacher.fill("Name", MARKUP)
-    teacher.press("Rename")
-    teacher.sees("Renamed.")
+    teacher.press("Save")
+    expect(_concept(teacher, MARKUP)).to_have_count(1)
     _edit(teacher, "Amlodipine")
     teacher.field("It is the same as").select_option(label="Digoxin")
     teacher.press("Merge")
@@ -182,12 +197,17 @@ def test_a_confirmation_leaves_what_was_decided_changed_or_added_since_it_was_sh
     teacher.page.goto(f"/documents/{document}")
     teacher.field("Furosemide").uncheck()
     school.settle(school.task("Warfarin")["id"], "reject", by=school.admin)
+    teacher.field("Metoprolol").uncheck()
+    for drug in "Metoprolol", "Amlodipine":
+        school.settle(school.task(drug)["id"], "approve", by=school.admin)
     revised = LECTURE.replace("thick ascending limb", "loop of Henle")
     school.upload(revised + "\n## Aspirin\n\nAspirin is a drug that inhibits cyclooxygenase.\n")
     wait_until_quiet(school.installation)
 
     teacher.press("Confirm this lecture")
-    teacher.sees("Warfarin: Someone has already rejected it.")
+    teacher.sees("Warfarin: Sample admin has already left it out.")
+    teacher.sees("Metoprolol: You left it out, but Sample admin has already confirmed it.")
+    expect(teacher.page.locator("#left")).not_to_contain_text("Amlodipine")
     expect(teacher.page.locator("#left")).to_contain_text("Furosemide")
     expect(teacher.field("Furosemide")).not_to_be_checked()
     _is(teacher, "To confirm")
@@ -205,6 +225,29 @@ def test_a_confirmation_leaves_what_was_decided_changed_or_added_since_it_was_sh
     teacher.press("Undo the last confirmation")
     expect(teacher.field("Aspirin")).to_be_checked()
     expect(_concept(teacher, "Digoxin")).to_contain_text("Confirmed")
+    school.settle(school.task("Metoprolol", "approved")["id"], "undo", by=school.admin)
+    teacher.page.reload()
+    expect(teacher.page.get_by_role("checkbox", name="Metoprolol")).to_be_checked()
+
+
+def test_a_syllabus_warns_of_sessions_outside_the_term_and_is_confirmed_like_a_lecture(
+    school, visit
+):
+    dates = {"name": "Spring", "starts": "2190-01-01", "ends": "2190-05-01"}
+    path = f"/v1/courses/{school.course}"
+    term = school.admin.post("/v1/terms", dates)["id"]
+    school.admin.put(path, school.admin.get(path) | {"term": term})
+    dated = SYLLABUS.replace("| Week |", "| Date |")
+    for week in "123":
+        dated = dated.replace(f"| {week} |", f"| March {week}, 2020 |")
+    teacher = visit(school.details("teacher"))
+    teacher.page.goto(f"/documents/{school.upload(dated, 'syllabus.md')['id']}")
+    teacher.sees("3 proposed sessions are dated outside Spring")
+    teacher.field("Lipids").uncheck()
+    teacher.press("Confirm this syllabus")
+    _is(teacher, "Confirmed")
+    statuses = [session["status"] for session in CourseMap(school).listed("sessions")]
+    assert statuses == ["approved", "approved", "rejected"]
 
 
 def test_a_teacher_says_which_session_a_file_is_or_adds_one_for_it(school, visit):
@@ -223,3 +266,18 @@ def test_a_teacher_says_which_session_a_file_is_or_adds_one_for_it(school, visit
     teacher.press("Add the session")
     teacher.sees("This file is heart.")
     assert [session["title"] for session in course.listed("sessions")][2:] == ["heart"]
+
+    teacher.press("Withdraw")
+    teacher.sees("Withdrawn.")
+    wait_until_quiet(school.installation)
+    assert school.edges("FROM_SESSION") == {}
+    teacher.page.goto(f"/courses/{school.course}/materials")
+    teacher.page.get_by_text("1 withdrawn document").click()
+    teacher.follow("heart.md")
+    teacher.press("Restore")
+    teacher.sees("This file is heart.")
+
+    teacher.page.goto(f"/courses/{school.course}/materials")
+    teacher.attach("Choose files", "heart.md", LECTURE)
+    expect(teacher.page.locator("#uploads")).to_contain_text("Sent")
+    teacher.check()

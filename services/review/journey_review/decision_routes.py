@@ -15,7 +15,7 @@ from journey_contracts.calls.review import (
 from journey_contracts.reviews import TaskDecided, Verdict
 from journey_review import decision_store, task_store
 from journey_review.decision_rules import why_forbidden, why_invalid, why_not_open
-from journey_review.schemas import BulkOutcome, Decision, NewDecision, Task, Undecided
+from journey_review.schemas import BulkOutcome, Decision, NewDecision, Task, TaskStatus, Undecided
 from journey_runtime import Problem, Work, forbidden, found
 from journey_runtime.http import STAFF, Context, IdempotentContext, RequestContext, Routes
 from journey_school.people import names_of
@@ -71,7 +71,11 @@ async def decide_tasks(body: NewDecisions, ctx: IdempotentContext) -> BulkOutcom
         return BulkOutcome(
             decisions=decisions,
             status_url=f"{decisions[0].status_url}/batch" if decisions else None,
-            undecided=[Undecided(task=task, reason=why) for task, why in reasons.items() if why],
+            undecided=[
+                Undecided(task=task.id, reason=why, standing=_settled_by(task))
+                for task in tasks
+                if (why := reasons[task.id])
+            ],
         )
 
     return await ctx.idempotent(body, create)
@@ -125,6 +129,10 @@ def _single(bulk: NewDecisions, task: UUID) -> NewDecision:
         wording=bulk.wordings.get(task),
         undoes=bulk.undoes.get(task),
     )
+
+
+def _settled_by(task: Task) -> Decision | None:
+    return task.standing if task.status in (TaskStatus.APPROVED, TaskStatus.REJECTED) else None
 
 
 def _why_left(task: Task, decision: NewDecision, ctx: RequestContext) -> str | None:

@@ -132,6 +132,8 @@ class TaskCount(Model):
 class Undecided(Model):
     task: UUID
     reason: str
+    standing: Decision | None = None
+    """If it is decided already, the decision that stands."""
 
 
 class BulkOutcome(Model):

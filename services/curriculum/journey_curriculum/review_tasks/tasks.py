@@ -93,6 +93,8 @@ def _mapping_task(plan: Plan, slo: Slo) -> TaskStated:
         ),
         choices=_suggested_ilos(plan, slo),
         needs_choice=not (best and best.fits),
+        # An import may bring thousands of unmapped objectives, which are left to the mapper.
+        optional_choices=_other_ilos(plan, slo) if slo.origin or slo.rejection else (),
     )
     parts = (_moment(slo.asking.since),)
     task = _task(plan, reviews.OBJECTIVE_MAPPING, slo.id, slo.text, evidence, parts, slo.origin)
@@ -219,19 +221,21 @@ def _suggested_ilos(plan: Plan, slo: Slo) -> tuple[Choice, ...]:
     )
 
 
+def _other_ilos(plan: Plan, slo: Slo) -> tuple[Choice, ...]:
+    suggested = {suggestion.target for suggestion in slo.open_suggestions}
+    return tuple(
+        Choice(id=str(ilo.id), label=ilo.label)
+        for ilo in plan.ordered_ilos[:_MOST_ILOS_ON_OFFER]
+        if str(ilo.id) not in suggested
+    )
+
+
 def _ilos_on_offer(plan: Plan, slo: Slo) -> tuple[Choice, ...]:
     """For a proposal that is not mapped yet. No ILO comes first unless a suggestion fits."""
     if slo.status is not Approval.PROPOSED or slo.fulfills or not slo.suggestions:
         return ()
-    suggested = _suggested_ilos(plan, slo)
-    taken = {choice.id for choice in suggested}
-    others = (
-        Choice(id=str(ilo.id), label=ilo.label)
-        for ilo in plan.ordered_ilos[:_MOST_ILOS_ON_OFFER]
-        if str(ilo.id) not in taken
-    )
     no_ilo = Choice(id=reviews.NO_ILO, label="No ILO fits")
-    ilos = (*suggested, *others)
+    ilos = (*_suggested_ilos(plan, slo), *_other_ilos(plan, slo))
     return (*ilos, no_ilo) if slo.suggestions[0].fits else (no_ilo, *ilos)
 
 

@@ -27,7 +27,11 @@ async def replace_placements(
     touched = {both[key].aggregate for key in await PLACEMENTS.replace(work, before, wanted)}
     edges: dict[str, list[Edge]] = defaultdict(list)
     for placement in sorted(wanted.values(), key=lambda placement: placement.id):
-        if placement.session and placement.aggregate in touched:
+        if (
+            placement.session
+            and not placement.is_kept_for_restoring
+            and placement.aggregate in touched
+        ):
             edges[placement.aggregate].append(_edge(placement))
     patches = [Patch(aggregate=name, edges=tuple(edges[name])) for name in touched]
     await work.project_changed(patches)
@@ -56,6 +60,12 @@ async def follow_new_version(work: Work, document: UUID) -> None:
         key = derived_id(offering, chunk)
         if offering in wholes and not (key in after and after[key].stated):
             after[key] = changed(wholes[offering], id=key, chunk=chunk)
+    if not offering_of:
+        kept = (
+            changed(whole, id=derived_id(whole.offering, document), chunk=document)
+            for whole in wholes.values()
+        )
+        after = {placement.id: placement for placement in kept}
     await replace_placements(work, before, after.values())
 
 

@@ -100,6 +100,11 @@ class Placement(Record):
     """A person placed its whole document, so chunks that the document gains go the same way."""
 
     @property
+    def is_kept_for_restoring(self) -> bool:
+        """A withdrawn document has no chunks, so one placement of itself remembers its session."""
+        return self.chunk == self.document
+
+    @property
     def aggregate(self) -> str:
         """A document's edges are spread over 16 patches, so that a textbook's fit in messages."""
         return f"placements/{self.offering}/{self.document}/{self.chunk.int % 16}"

@@ -91,7 +91,7 @@ async def _ask(turn: TakeTurn, job: JobRun[Deps]) -> None:
         if proposal:
             await show_course(work, turn.thread, proposal.outline, proposal.coverage)
         narration = events.say(message)
-        narration += events.highlight(PARAMETERS, "Check these, and then go on.")
+        narration += events.highlight(PARAMETERS, "Check these, and then press Generate.")
         if parameters.scope is BatchScope.GAPS:
             narration += events.switch_view("coverage")
         asking = Interrupt(id=str(turn.id), reason=PARAMETERS, message=message)

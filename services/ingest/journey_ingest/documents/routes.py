@@ -178,11 +178,13 @@ async def list_document_versions(document: UUID, ctx: Context) -> list[DocumentV
 
 
 @routes.get("/v1/courses/{course}/documents", STAFF)
-async def list_documents(course: UUID, ctx: Context, window: Paging) -> Page[Document]:
-    """Newest first."""
+async def list_documents(
+    course: UUID, ctx: Context, window: Paging, withdrawn: bool = False
+) -> Page[Document]:
+    """Newest first. With `withdrawn`, the withdrawn ones in place of the others."""
     await require_course(ctx, course)
     async with ctx.work() as work:
-        documents = await store.documents_of(work, course, window)
+        documents = await store.documents_of(work, course, window, withdrawn=withdrawn)
     return window.page([_document_reply(document) for document in documents])
 
 

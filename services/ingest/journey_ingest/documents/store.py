@@ -120,10 +120,12 @@ async def mark_separate(work: Work, document_id: UUID) -> None:
     await work.db.execute("UPDATE documents SET separate = true WHERE id = $1", document_id)
 
 
-async def documents_of(work: Work, course: UUID, window: Window) -> list[StoredDocument]:
-    where = WhereClause(course)
+async def documents_of(
+    work: Work, course: UUID, window: Window, *, withdrawn: bool
+) -> list[StoredDocument]:
+    where = WhereClause(course, withdrawn)
     order = window.falling("created_at", "documents", where)
-    query = f"{_DOCUMENTS} WHERE course = $1 AND NOT withdrawn AND {where} {order}"
+    query = f"{_DOCUMENTS} WHERE course = $1 AND withdrawn = $2 AND {where} {order}"
     return await fetch_all(work.db, StoredDocument, query, *where.values)
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from more_itertools import map_reduce
 
 from journey_contracts import reviews
+from journey_contracts.base import derived_id
 from journey_web.api import Json
 
 
@@ -66,12 +67,32 @@ class Line:
         }
 
     @property
+    def name(self) -> str:
+        """For its control. Each decision renames it, so that no earlier unsent tick comes back."""
+        decided = sum(len(task["decisions"]) for task in self.tasks)
+        return f"{next(iter(self.to_decide))}-{decided}"
+
+    @property
+    def fingerprint(self) -> str:
+        """Of what the page shows of it, which a task's version can outrun."""
+        shown = (
+            (task["id"], task["title"], task["parts"], _words_of(task["evidence"]))
+            for task in self.waiting
+        )
+        return str(derived_id(*shown))
+
+    @property
     def titles(self) -> dict[str, str]:
         return {task["id"]: task["title"] for task in self.tasks}
 
     @property
     def is_rejected(self) -> bool:
         return bool(self.tasks) and all(task["status"] == "rejected" for task in self.tasks)
+
+
+def _words_of(evidence: Json) -> list[str]:
+    quotes = [excerpt["quote"] for excerpt in evidence["excerpts"]]
+    return [evidence["summary"], *quotes, *(choice["label"] for choice in evidence["choices"][:1])]
 
 
 @dataclass(frozen=True)

@@ -77,6 +77,7 @@ async def show_course(course: UUID, ctx: PageContext) -> Response:
 async def list_materials(course: UUID, ctx: PageContext) -> Response:
     return await ctx.page(
         "courses/materials.html",
+        withdrawn=ctx.api.names(f"/v1/courses/{course}/documents", "title", withdrawn=True),
         course=ctx.api.course(course),
         documents=Paginator(ctx, size=10).fetched(lectures_of(ctx.api, course)),
     )

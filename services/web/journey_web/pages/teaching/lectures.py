@@ -1,10 +1,12 @@
 """One page for each lecture, and the parts of it that its scripts fetch."""
 
+import asyncio
 from uuid import UUID
 
 from fastapi import Response
 
 from journey_runtime.http import STAFF
+from journey_web.api import Json, PublicApi
 from journey_web.lectures.sheet import load_sheet
 from journey_web.lectures.source import load_source
 from journey_web.page_request import PageContext
@@ -28,8 +30,14 @@ async def show_lecture(document: UUID, ctx: PageContext) -> Response:
         course=api.course(details["course"]),
         staff=api.staff_names(),
         others=api.names(f"/v1/courses/{details['course']}/documents", "title"),
+        term=_term_of(api, details) if details["kind"] == "syllabus" else None,
         versions=api.get(f"{path}/versions"),
     )
+
+
+async def _term_of(api: PublicApi, document: Json) -> Json | None:
+    course, terms = await asyncio.gather(api.course(document["course"]), api.find("/v1/terms"))
+    return next((term for term in terms or () if term["id"] == course["term"]), None)
 
 
 @pages.fragment("/documents/{document:uuid}/parts/source", STAFF)

@@ -1,5 +1,6 @@
 """The workbench's frame, which its scripts fill from the AG-UI stream, and the pages around it."""
 
+import asyncio
 from uuid import UUID
 
 from fastapi import Response
@@ -21,7 +22,7 @@ async def choose_workbench(ctx: PageContext) -> Response:
 
 
 @pages.get("/courses/{course:uuid}/workbench", STAFF)
-async def show_workbench(course: UUID, ctx: PageContext) -> Response:
+async def show_workbench(course: UUID, ctx: PageContext, lecture: UUID | None = None) -> Response:
     api = ctx.api
     path = f"/v1/courses/{course}"
     return await ctx.page(
@@ -31,7 +32,25 @@ async def show_workbench(course: UUID, ctx: PageContext) -> Response:
         concepts=api.names(f"{path}/concepts", verified=True),
         shells=api.get("/v1/task-shells"),
         templates=api.get(f"{path}/generation-templates"),
+        lecture=lecture and api.optional(_confirmed_in(api, course, lecture)),
     )
+
+
+async def _confirmed_in(api: PublicApi, course: UUID, lecture: UUID) -> Json | None:
+    document, concepts, plan = await asyncio.gather(
+        api.get(f"/v1/documents/{lecture}"),
+        api.get(f"/v1/documents/{lecture}/concepts"),
+        api.find(f"/v1/courses/{course}/lectures/{lecture}"),
+    )
+    if document["course"] != str(course):
+        return None
+    objectives = plan["objectives"] if plan else []
+    return {
+        "id": document["id"],
+        "title": document["title"],
+        "concepts": [row["name"] for row in concepts["items"] if row["status"] == "confirmed"],
+        "objectives": [row for row in objectives if row["status"] == "approved"],
+    }
 
 
 @pages.fragment("/workbench/items/{item:uuid}", STAFF)

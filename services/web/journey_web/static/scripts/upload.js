@@ -17,10 +17,10 @@ function send(file, kind, row = h("li"), key = newId()) {
     if (kind) body.set("kind", kind);
     tell("busy", "Sending");
     try {
-      const { id, message } = await api("POST", document.getElementById("dropzone").dataset.to, { body, key });
+      const { id, change, message } = await api("POST", document.getElementById("dropzone").dataset.to, { body, key });
       tell("good", "Sent", message);
-      // Several files are followed in the list. One leads to its own page.
-      if (document.getElementById("uploads").children.length === 1) {
+      // Several files are followed in the list. One leads to its own page, unless it changed nothing.
+      if (change && document.getElementById("uploads").children.length === 1) {
         unsent = 0;
         toastOnNextPage(message);
         return location.assign(`/documents/${id}`);

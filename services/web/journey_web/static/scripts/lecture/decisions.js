@@ -7,7 +7,7 @@ import { toast } from "../ui/toasts.js";
 
 const AT_ONCE = 500;
 const PATIENCE = 10_000;
-const MOST_NAMED = 30;
+const MOST_NAMED = 8;
 const LOOKS_AGAIN_AFTER = [1000, 2000, 4000, 8000];
 const TIME_TO_NOTICE = 700;
 
@@ -33,7 +33,25 @@ function answersIn(form) {
     const answer = answerOf(control);
     const titles = JSON.parse(control.dataset.titles);
     const versions = answer ? Object.entries(JSON.parse(control.dataset.tasks)) : [];
-    return versions.map(([task, version]) => ({ task, version, title: titles[task], ...answer }));
+    return versions.map(([task, version]) => ({ task, version, title: titles[task], control, ...answer }));
+  });
+}
+
+function chosenWords(control, choice) {
+  const options = control.closest("li").querySelectorAll("option");
+  return choice ? [...options].find(({ value }) => value === choice)?.textContent : "";
+}
+
+/** A task's version also rises with what this page does not show, such as the wording of another ILO. */
+async function atPresentVersions(answers) {
+  const page = await fetchPage().catch(() => null);
+  return answers.map((answer) => {
+    const { control, choice, task } = answer;
+    const [now] = page?.getElementsByName(control.name) ?? [];
+    if (!now) return answer;
+    const isSame = now.dataset.shown === control.dataset.shown && chosenWords(now, choice) === chosenWords(control, choice);
+    if (isSame) return { ...answer, version: JSON.parse(now.dataset.tasks)[task] };
+    return { ...answer, change: now.closest(".mapping")?.querySelector("[data-remark]")?.textContent ?? "It has changed since you opened the page." };
   });
 }
 
@@ -60,9 +78,20 @@ async function answered({ decisions, status_url: url }) {
   return decisions;
 }
 
+/** Why review left it, in this page's words. Null if a colleague has already decided it in the same way. */
+function whyLeft({ reason, standing }, { isRejected, choice, wording, undoes, change }, names) {
+  if (undoes || !standing) return change ? `${change} It is now shown as it is.` : reason;
+  const who = names[standing.decided_by] ?? "Someone";
+  if (Boolean(isRejected) !== (standing.verdict === "reject")) {
+    return isRejected ? `You left it out, but ${who} has already confirmed it.` : `${who} has already left it out.`;
+  }
+  const differs = !isRejected && ((choice && choice !== standing.choice) || (wording || null) !== standing.wording);
+  return differs ? `${who} has already confirmed it with another choice or wording.` : null;
+}
+
 /** Gives the parts that were left, each with its title and the reason. */
 async function send(answers, shared) {
-  const titles = Object.fromEntries(answers.map(({ task, title }) => [task, title]));
+  const byTask = Object.fromEntries(answers.map((answer) => [answer.task, answer]));
   const left = [];
   for (let start = 0; start < answers.length; start += AT_ONCE) {
     const body = bodyOf(answers.slice(start, start + AT_ONCE), shared);
@@ -70,13 +99,14 @@ async function send(answers, shared) {
     if (!keys.has(fingerprint)) keys.set(fingerprint, newId());
     const outcome = await api("POST", "/v1/review/decisions", { body, key: keys.get(fingerprint) });
     keys.delete(fingerprint);
-    left.push(...outcome.undecided);
+    const names = outcome.undecided.length ? await api("GET", "/v1/staff-names", { quiet: true }).catch(() => ({})) : {};
+    left.push(...outcome.undecided.map((part) => ({ task: part.task, reason: whyLeft(part, byTask[part.task], names) })));
     for (const { task, status, problem } of await answered(outcome)) {
       if (status === "refused") left.push({ task, reason: problem });
       if (status === "pending") left.push({ task, reason: "It is recorded, and has yet to take effect. Look again shortly." });
     }
   }
-  return left.map(({ task, reason }) => ({ title: titles[task], reason }));
+  return left.filter(({ reason }) => reason).map(({ task, reason }) => ({ title: byTask[task].title, reason }));
 }
 
 /** Read at the press, and sent after the objectives are approved, since it changes their tasks. */
@@ -88,11 +118,13 @@ function sessionStep() {
   return async () => {
     try {
       await api(method, path, { body: { session: session || null }, headers: { "If-Match": `"${form.dataset.etag}"` } });
-      forgetDraft(form);
-      return [];
     } catch (error) {
-      return [{ title: "The session", reason: error.message }];
+      // A colleague may have said the same.
+      const now = await api("GET", path, { quiet: true }).catch(() => null);
+      if (!now?.is_stated || now.session !== (session || null)) return [{ title: "The session", reason: error.status === 404 ? "It has been removed since you opened the page." : error.message }];
     }
+    forgetDraft(form);
+    return [];
   };
 }
 
@@ -102,7 +134,7 @@ function report(left) {
     const more = titles.length > MOST_NAMED ? ` and ${titles.length - MOST_NAMED} more` : "";
     return h("li", {}, h("b", {}, titles.slice(0, MOST_NAMED).join(", "), more), `: ${reason}`);
   });
-  return [notice(`${counted(left.length, "part")} did not go through. Anything else is saved, and your choices are kept.`, "warning"), h("ul.bullets", {}, lines)];
+  return [notice(`${counted(left.length, "part")} did not go through. Everything else is saved.`, "warning"), h("ul.bullets", {}, lines)];
 }
 
 async function run(button, done, act) {
@@ -147,7 +179,7 @@ on("submit", "#confirm, #verify", async (event, form) => {
   const reason = (answers.some(({ isRejected }) => isRejected) && form.elements.reason?.value.trim()) || undefined;
   const placeInSession = form.id === "confirm" ? sessionStep() : async () => [];
   await run(form.querySelector("button"), answers.length ? form.dataset.done : "It is left for later.", async () => {
-    const left = [...(await send(answers, { verdict: "approve", reason })), ...(await placeInSession())];
+    const left = [...(await send(await atPresentVersions(answers), { verdict: "approve", reason })), ...(await placeInSession())];
     if (!left.length) forgetDraft(form);
     return left;
   });

@@ -38,6 +38,7 @@ function keep() {
   const { values, shared } = parameters;
   inTab.set(`bench:${name}`, { messages: conversation.messages, lastSeen: writing.lastSeen, values, shared });
   const place = { mode, ...(watched ? { watch: watched } : { thread: name }), ...(mode === "review" && review.item && { item: review.item }) };
+  if (query.has("lecture")) place.lecture = query.get("lecture");
   const search = `?${new URLSearchParams(place)}`;
   if (search !== location.search) history.replaceState(null, "", search);
 }
@@ -72,7 +73,9 @@ function drawQuestion({ state: { draft }, state, isBusy, interrupts }) {
   const showsItem = !isAtWork && (mode === "review" || (draft?.item && draft.item === review.item));
   byId("item").hidden = !showsItem;
   byId("draft").hidden = showsItem;
-  if (!showsItem) fill(byId("draft"), draft ? draw.draft(state, course) : draw.empty("The question fills in here as it is written."));
+  // A run that wrote nothing is old news once the next one has been asked for.
+  const isOldNews = !draft?.lead_in && !draft?.vignette && interrupts.some(({ reason }) => reason === "parameters");
+  if (!showsItem) fill(byId("draft"), draft && !isOldNews ? draw.draft(state, course) : draw.empty("The question fills in here as it is written."));
 }
 
 function drawControls({ state, isBusy, interrupts }) {
@@ -100,7 +103,8 @@ function drawRun(parts) {
     fill(byId("pause"), waiting.map(card));
     if (document.activeElement === document.body || document.activeElement.disabled) byId("pause").querySelector("button")?.focus();
   }
-  if (any("steps", "ending")) conversation.scroll();
+  // A lecture's subjects are at the top, and stay in view until something is said.
+  if (any("steps", "ending") && (conversation.messages.length || state.steps?.length || !query.has("lecture"))) conversation.scroll();
   drawControls(thread);
   keep();
 }
@@ -212,6 +216,10 @@ on("click", "[data-mode]", (_, { dataset }) => {
   const { batch, draft } = writing.state;
   if (draft?.stage === "drafted") attempt(review.show(draft.item, true));
   views.show(batch ? "queue" : draft ? "question" : "syllabus");
+});
+on("click", "[data-adds]", (_, { dataset, value }) => {
+  parameters.add(dataset.adds, value);
+  byId("generate").focus();
 });
 on("submit", "#parameters", oneAtATime(generate));
 on("submit", "#composer", oneAtATime(say));
