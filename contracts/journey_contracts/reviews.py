@@ -29,6 +29,9 @@ DIVERGING_DEFINITION = "diverging_definition"
 CONCEPT_GROUP = "concept_group"
 USMLE_TAGS = "usmle_tags"
 
+# Their parts are passages, which may go and come back. The last decision on each part stands.
+LINK_KINDS = (CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK)
+
 # The labels of details that the queue shows beside an imported question.
 NEEDS_KEY = "Needs a key"
 MISREAD = "Check it against its file"

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from uuid import UUID
 
 from journey_contracts.common_events import ProgressReported
-from journey_contracts.reviews import DecisionAnswered, TaskDecided, Verdict
+from journey_contracts.reviews import LINK_KINDS, DecisionAnswered, TaskDecided, Verdict
 from journey_review.decision_rules import approved_choice
 from journey_review.schemas import Decision, NewDecision, Task
 from journey_runtime import Work
@@ -92,8 +92,13 @@ async def unanswered_among(work: Work, decisions: Collection[UUID]) -> list[Task
 
 
 async def standing_decisions(work: Work) -> list[TaskDecided]:
+    """Each task's last, after the earlier ones on a link, which may stand for other passages."""
     query = f"""
-        SELECT DISTINCT ON (task) * FROM ({_AS_EVENTS}) AS made
-        WHERE outcome IS DISTINCT FROM 'refused' ORDER BY task, sequence DESC
+        SELECT * FROM (
+            SELECT *, max(sequence) OVER (PARTITION BY task) AS last
+            FROM ({_AS_EVENTS}) AS made WHERE outcome IS DISTINCT FROM 'refused'
+        ) AS accepted
+        WHERE sequence = last OR kind = ANY($1) AND outcome IS DISTINCT FROM 'superseded'
+        ORDER BY task, sequence
     """
-    return await fetch_all(work.db, TaskDecided, query)
+    return await fetch_all(work.db, TaskDecided, query, LINK_KINDS)

@@ -96,8 +96,14 @@ class Task(Model):
 
     @property
     def standing(self) -> Decision | None:
-        """The last decision that wasn't refused, unless that undid the one before it."""
+        """The last decision that wasn't refused, unless that undid the one before it.
+
+        A link may owe its status to an earlier one, if later ones were on passages that have gone.
+        """
         accepted = [made for made in self.decisions if made.status is not DecisionStatus.REFUSED]
+        if self.status in (TaskStatus.APPROVED, TaskStatus.REJECTED):
+            verdict = Verdict.APPROVE if self.status is TaskStatus.APPROVED else Verdict.REJECT
+            accepted = [made for made in accepted if made.verdict is verdict]
         return accepted[-1] if accepted and accepted[-1].verdict is not Verdict.UNDO else None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from datetime import timedelta
 from uuid import UUID
 
-from journey_contracts.reviews import SAME_CONCEPT, MergeTaskChanged, TaskStated
+from journey_contracts.reviews import LINK_KINDS, SAME_CONCEPT, MergeTaskChanged, TaskStated
 from journey_contracts.roles import Role
 from journey_review.decision_store import DECISIONS
 from journey_review.schemas import Comment, Task, TaskCount, TaskFilter, TaskStatus
@@ -48,9 +48,22 @@ async def save_tasks(work: Work, tasks: Sequence[TaskStated]) -> None:
 
 
 async def refresh_statuses(work: Work, tasks: Collection[UUID]) -> None:
-    """The last decision that wasn't refused stands, if it covers all that the task now shows."""
+    """The last decision that wasn't refused stands, if it covers all that the task now shows.
+
+    A link's task is decided once each of its parts is, by whichever decision.
+    """
     query = """
-        UPDATE tasks SET status = CASE WHEN closed THEN 'closed' ELSE coalesce((
+        UPDATE tasks SET status = CASE WHEN closed THEN 'closed'
+        WHEN kind = ANY($2) AND parts <> '{}' THEN (
+            SELECT CASE WHEN bool_or(verdict IS NULL OR verdict = 'undo') THEN 'open'
+                        WHEN bool_or(verdict = 'approve') THEN 'approved' ELSE 'rejected' END
+            FROM unnest(tasks.parts) AS part LEFT JOIN LATERAL (
+                SELECT verdict FROM decisions
+                WHERE task = tasks.id AND part = ANY(decisions.parts)
+                  AND coalesce(outcome, 'applied') = 'applied'
+                ORDER BY sequence DESC LIMIT 1
+            ) AS last ON true
+        ) ELSE coalesce((
             SELECT CASE WHEN NOT decisions.parts @> tasks.parts THEN 'open'
                         WHEN verdict = 'approve' THEN 'approved'
                         WHEN verdict = 'reject' THEN 'rejected' END
@@ -59,7 +72,7 @@ async def refresh_statuses(work: Work, tasks: Collection[UUID]) -> None:
         ), 'open') END
         WHERE id = ANY($1)
     """
-    await work.db.execute(query, list(tasks))
+    await work.db.execute(query, list(tasks), LINK_KINDS)
     await publish_merge_tasks(work, tasks)
 
 

@@ -2,7 +2,6 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from journey_contracts.base import derived_id
-from journey_contracts.reviews import TaskDecided
 from journey_extract.concepts.links import ActiveRelation, PassageLink
 from journey_extract.reading.store import CopiedDocument
 from journey_runtime import Work
@@ -89,13 +88,4 @@ async def confirm_moved_links(work: Work, confirmed: Sequence[PassageLink]) -> N
             )
             for link in confirmed
         ],
-    )
-
-
-async def drop_move_confirmations(work: Work, decisions: Sequence[TaskDecided]) -> None:
-    await work.db.executemany(
-        """
-        DELETE FROM verdicts WHERE sequence = 0 AND subject = $1 AND document = $2 AND parts && $3
-        """,
-        [(decision.subject, decision.document, decision.parts) for decision in decisions],
     )

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
+from journey_contracts.base import derived_id
 from journey_contracts.documents import Chunk
 from journey_extract.concepts import link_store, publish
 from journey_extract.concepts.links import PassageLink, group_links
@@ -34,7 +35,10 @@ async def rank_document(
         now = await documents.document(work, document.id)
         if now is None or now.version != document.version:
             return
-        chosen = await store.chosen_by_people(work, document.id)
+        # A restored version does not take on the main concepts of the versions after it.
+        digest = derived_id(document.id, *(chunk.text for chunk in chunks))
+        first_at = await store.note_text(work, document.id, digest)
+        chosen = await store.chosen_by_people(work, document.id, before=first_at)
         links = await link_store.links_of_document(work, document.id)
         ranked = []
         for together in group_links(links, lambda link: link.concept).values():

@@ -49,6 +49,9 @@ def described(
     """Takes one concept's links in one document, the best first."""
     asked = [link for link in links if is_asked(link, threshold)]
     shown = (asked or links)[:MOST_PASSAGES]
+    if _status(shown) is ConceptStatus.CONFIRMED:
+        # Another version may have had some of them rejected.
+        shown = [link for link in shown if link.verified]
     best = shown[0]
     names = {fold(name): name for link in links for name in (link.name, *link.aliases)}
     names.pop(fold(best.title), None)

@@ -1,21 +1,32 @@
 from collections.abc import Collection, Sequence
+from datetime import datetime
 from uuid import UUID
 
-from journey_contracts.reviews import CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK
+from journey_contracts.reviews import LINK_KINDS
 from journey_extract.concepts.links import PassageLink
 from journey_runtime import Work
 from journey_runtime.postgres import fetch_column
 
 
-async def chosen_by_people(work: Work, document: UUID) -> set[UUID]:
-    """The concepts, as proposed, that someone has promoted or confirmed in any version of it."""
+async def note_text(work: Work, document: UUID, digest: UUID) -> datetime:
+    """Returns when the document first had this text."""
+    query = """
+        INSERT INTO document_texts (document, digest) VALUES ($1, $2)
+        ON CONFLICT (institution, document, digest) DO UPDATE SET digest = $2 RETURNING first_at
+    """
+    first_at: datetime = await work.db.fetchval(query, document, digest)
+    return first_at
+
+
+async def chosen_by_people(work: Work, document: UUID, before: datetime) -> set[UUID]:
+    """The concepts, as proposed, that someone has promoted, or had confirmed by then."""
     query = """
         SELECT proposed FROM promotions WHERE document = $1
         UNION SELECT subject FROM verdicts
         WHERE subject = ANY(ARRAY(SELECT proposed FROM links WHERE document = $1))
-          AND document = $1 AND kind = ANY($2) AND verdict = 'approve'
+          AND document = $1 AND kind = ANY($2) AND verdict = 'approve' AND decided_at < $3
     """
-    return set(await fetch_column(work.db, query, document, [CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK]))
+    return set(await fetch_column(work.db, query, document, LINK_KINDS, before))
 
 
 async def add_promotions(work: Work, document: UUID, proposed: Collection[UUID]) -> None:

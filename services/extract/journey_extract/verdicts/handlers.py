@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from journey_contracts.reviews import (
-    CONCEPT_LINK,
     DOUBTFUL_CONCEPT_LINK,
+    LINK_KINDS,
     USMLE_TAGS,
     Outcome,
     TaskDecided,
     Verdict,
 )
-from journey_extract.concept_edits.store import drop_move_confirmations
 from journey_extract.concepts import link_store, publish
 from journey_extract.concepts.links import group_links
 from journey_extract.deps import Deps
@@ -18,8 +17,6 @@ from journey_extract.document_hooks import ConceptChange, Decide
 from journey_extract.registered_hooks import FEATURES, follow
 from journey_extract.verdicts.store import save_verdicts, standing_sequences
 from journey_runtime import Work
-
-_LINK_KINDS = (CONCEPT_LINK, DOUBTFUL_CONCEPT_LINK)
 
 
 async def on_tasks_decided(decisions: list[TaskDecided], work: Work[Deps]) -> None:
@@ -44,10 +41,10 @@ async def apply_decisions(work: Work[Deps], decisions: Sequence[TaskDecided]) ->
         else:
             work.publish(decision.answer(Outcome.SUPERSEDED), cause=decision)
     await save_verdicts(work, fresh)
-    if on_links := [decision for decision in fresh if decision.kind in _LINK_KINDS]:
+    if on_links := [decision for decision in fresh if decision.kind in LINK_KINDS]:
         await _apply_to_links(work, on_links)
     for decision in fresh:
-        if decision.kind not in _LINK_KINDS:
+        if decision.kind not in LINK_KINDS:
             if change := await _decider(decision.kind)(work, decision):
                 await follow(work, change)
             _answer(work, decision)
@@ -55,7 +52,6 @@ async def apply_decisions(work: Work[Deps], decisions: Sequence[TaskDecided]) ->
 
 
 async def _apply_to_links(work: Work[Deps], decisions: Sequence[TaskDecided]) -> None:
-    await drop_move_confirmations(work, decisions)
     links = await link_store.links_decided(work, decisions)
     patches = await publish.publish_chunk_links(work, {link.chunk for link in links})
     decided_on = group_links(links, lambda link: f"{link.document}/{link.proposed}")

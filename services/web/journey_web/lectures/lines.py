@@ -23,6 +23,13 @@ class Viewer:
         return is_theirs and self.person not in task["barred"]
 
 
+def _standing(task: Json) -> Json:
+    """A later decision of another kind was on passages that the lecture no longer has."""
+    verdict = "approve" if task["status"] == "approved" else "reject"
+    accepted: list[Json] = [made for made in task["decisions"] if made["status"] != "refused"]
+    return next((made for made in reversed(accepted) if made["verdict"] == verdict), accepted[-1])
+
+
 @dataclass(frozen=True)
 class Line:
     """The tasks that one tick or one choice decides."""
@@ -48,11 +55,7 @@ class Line:
     @cached_property
     def decisions(self) -> list[Json]:
         """Those that stand, the oldest first."""
-        standing = (
-            [made for made in task["decisions"] if made["status"] != "refused"][-1]
-            for task in self.tasks
-            if task["status"] != "open"
-        )
+        standing = (_standing(task) for task in self.tasks if task["status"] != "open")
         return sorted(standing, key=lambda made: made["decided_at"])
 
     @cached_property
