@@ -8,7 +8,7 @@ from more_itertools import map_reduce
 from journey_contracts.reviews import TaskDecided
 from journey_extract.concepts import concept_store
 from journey_extract.concepts.concept_ids import concept_id
-from journey_extract.concepts.links import ActiveRelation, LinkWithText, PassageLink
+from journey_extract.concepts.links import BY_TITLE, ActiveRelation, LinkWithText, PassageLink
 from journey_extract.reading.proposal import MOST_FOR_A_MENTION, Proposal, ProposedRelation
 from journey_extract.reading.store import CopiedDocument
 from journey_runtime import Work
@@ -16,9 +16,9 @@ from journey_runtime.postgres import fetch_all, fetch_column, fetch_mapping
 
 WITHOUT_TEXT = ", ".join(PassageLink.model_fields)
 # What a person confirmed, else what the reader was surest of, and last what was rejected.
-BEST_FIRST = """
+BEST_FIRST = f"""
     verdict IS NOT DISTINCT FROM 'approve' DESC, verdict IS NULL DESC,
-    confidence DESC, position, chunk
+    confidence DESC, read_confidence IS NOT DISTINCT FROM {BY_TITLE}, position, chunk
 """
 
 

@@ -14,6 +14,9 @@ from journey_extract.reading.proposal import Proposal, RelationType
 
 Key = TypeVar("Key", bound=Hashable)
 
+# The reader's confidence in a link that no reader proposed, and that its passage's title makes.
+BY_TITLE = 0.0
+
 
 class PassageLink(Proposal, Place):
     proposed: UUID
@@ -43,6 +46,10 @@ class PassageLink(Proposal, Place):
     @property
     def reader_confidence(self) -> float:
         return self.confidence if self.read_confidence is None else self.read_confidence
+
+    @property
+    def is_by_title(self) -> bool:
+        return self.read_confidence == BY_TITLE
 
     @property
     def part(self) -> str:
@@ -85,5 +92,7 @@ L = TypeVar("L", bound=PassageLink)
 
 def group_links(links: Iterable[L], key: Callable[[L], Key]) -> dict[Key, list[L]]:
     """Each group has its most confident link first."""
-    ranked = sorted(links, key=lambda link: (-link.confidence, link.position, link.proposed))
+    ranked = sorted(
+        links, key=lambda link: (-link.confidence, link.is_by_title, link.position, link.proposed)
+    )
     return map_reduce(ranked, key)

@@ -1,6 +1,7 @@
 """What a concept's place in its document does to its links."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from uuid import UUID
 
 from journey_extract.concepts.links import PassageLink
 from journey_extract.reading.proposal import EXPLAINED, MOST_FOR_A_MENTION
@@ -8,12 +9,24 @@ from journey_extract.reading.proposal import EXPLAINED, MOST_FOR_A_MENTION
 _MOST_UNEXPLAINED = 3
 
 
-def placed(links: Sequence[PassageLink], rank: int | None, is_main: bool) -> list[PassageLink]:
-    """Takes one concept's links in one document. What a person decided or stated keeps its task."""
-    shown = {link.chunk for link in _to_confirm(links)} if is_main else set()
+def placed(
+    links: Sequence[PassageLink], rank: int | None, is_main: bool, titled: Collection[UUID] = ()
+) -> list[PassageLink]:
+    """Takes one concept's links in one document, and the chunks whose titles name it.
+
+    What a person decided or stated keeps its task.
+    """
+    read = [link for link in links if not link.is_by_title]
+    chunks = {link.chunk for link in _to_confirm(read)}
+    # A title opens no task for another of the concept's names.
+    asked = {link.proposed for link in links if link.chunk in chunks or link.verdict}
+
+    def is_shown(link: PassageLink) -> bool:
+        is_titled = link.chunk in titled and link.proposed in asked
+        return is_main and (link.chunk in chunks or is_titled)
+
     return [
-        link.model_copy(update={"rank": rank} | _standing(link, link.chunk in shown))
-        for link in links
+        link.model_copy(update={"rank": rank} | _standing(link, is_shown(link))) for link in links
     ]
 
 

@@ -27,7 +27,7 @@ class Usage:
     """An objective, a summary or a list of key terms names it, or it is a bullet by itself."""
 
 
-class _Names(Generic[Key]):
+class NameFinder(Generic[Key]):
     """Finds names in any spelling. The longest wins, so "heart failure" does not name the heart."""
 
     def __init__(self, names: Mapping[Key, Iterable[str]]) -> None:
@@ -64,7 +64,7 @@ def usage_of(
         key: {name for named in namings for name in (named.name, *named.aliases)}
         for key, namings in concepts.items()
     }
-    finder = _Names(names)
+    finder = NameFinder(names)
     usage = {key: Usage() for key in names}
     seen: set[str] = set()
     titles: Counter[str] = Counter()

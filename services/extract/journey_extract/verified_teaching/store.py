@@ -40,11 +40,11 @@ async def verified_neighbours(
     work: Work, near: PassageLink, most: int, first: Sequence[UUID]
 ) -> list[LinkWithText]:
     """The best verified link of each other concept of the course: `first`, then the nearest."""
-    query = """
+    query = f"""
         SELECT * FROM (
             SELECT DISTINCT ON (concept) * FROM judged_links
             WHERE course = $1 AND concept <> $2 AND verdict = 'approve'
-            ORDER BY concept, confidence DESC, position, chunk
+            ORDER BY concept, {BEST_FIRST}
         ) AS best
         ORDER BY concept <> ALL($6), document <> $3, abs(position - $4), concept LIMIT $5
     """
