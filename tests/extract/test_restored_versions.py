@@ -49,3 +49,24 @@ def test_a_restored_version_does_not_ask_about_what_only_a_later_one_taught(scho
 
     new_version(school, document, NOTE.replace("the plasma", "the blood"))
     assert main_concepts(school, document)["Angiotensinogen"]["status"] == "proposed"
+
+
+def test_a_confirmed_concept_keeps_its_tags_while_an_unconfirmed_one_follows_its_text(school):
+    def lecture(title, setting):
+        return (
+            f"# {title}\n\nCompliance is the change in the volume of {setting} under pressure.\n\n"
+            f"Elastance is the tendency of {setting} to recoil after a stretch.\n"
+        )
+
+    def tags():
+        concepts = main_concepts(school, document)
+        return [concepts[name]["tags"] for name in ("Compliance", "Elastance")]
+
+    document = school.upload(lecture("Breathing", "the lungs and their alveoli"))["id"]
+    confirmed, unconfirmed = tags()
+    school.confirm("Compliance")
+
+    new_version(school, document, lecture("Blood pressure", "the aorta and the arteries"))
+
+    assert tags()[0] == confirmed
+    assert tags()[1] != unconfirmed

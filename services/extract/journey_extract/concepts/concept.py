@@ -72,13 +72,22 @@ class CourseUse(Model):
     first_position: int
 
 
+def _filled(seen: tuple[UsmleTag, ...], found: Sequence[UsmleTag]) -> tuple[UsmleTag, ...]:
+    """Tags that a person has confirmed stay. Only those that lack a cell are added to."""
+    axes = {tag.axis for tag in seen}
+    if axes.issuperset(CELL_AXES):
+        return seen
+    return (*seen, *(tag for tag in found if tag.axis not in axes))
+
+
 def described(
-    concept: Concept, best: PassageLink | None, names: Sequence[str], live: bool
+    concept: Concept, best: PassageLink | None, names: Sequence[str], live: bool, is_confirmed: bool
 ) -> Concept:
     """As its best link has it. A link that came by a merge or a split does not rename it."""
     facts: dict[str, object] = {"live": live}
     if best is not None:
-        facts |= {"definition": best.definition, "tags": best.tags}
+        tags = _filled(concept.tags, best.tags) if is_confirmed or best.verified else best.tags
+        facts |= {"definition": best.definition, "tags": tags}
         if best.proposed == concept.id:
             facts |= {"name": best.name, "type": best.type}
     concept = concept.model_copy(update=facts | concept.stated.given)

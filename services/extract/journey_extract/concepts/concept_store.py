@@ -5,7 +5,7 @@ from uuid import UUID
 
 from more_itertools import map_reduce
 
-from journey_contracts.reviews import USMLE_TAGS
+from journey_contracts.reviews import LINK_KINDS, USMLE_TAGS
 from journey_extract.concepts.concept import Concept, CourseUse, Stated
 from journey_extract.concepts.usmle_tags import TagVerdict
 from journey_extract.reading.proposal import ConceptName
@@ -130,6 +130,15 @@ async def tag_verdicts(work: Work, ids: Collection[UUID]) -> dict[UUID, TagVerdi
     query = "SELECT * FROM verdicts WHERE subject = ANY($1) AND kind = $2 AND verdict <> 'undo'"
     found = await fetch_all(work.db, TagVerdict, query, list(ids), USMLE_TAGS)
     return {verdict.subject: verdict for verdict in found}
+
+
+async def confirmed(work: Work, family: Collection[UUID]) -> set[UUID]:
+    """Those with a confirmed passage, even one that its document lacks now, or approved tags."""
+    query = """
+        SELECT unnest(ARRAY[id, canonical]) FROM concepts WHERE id = ANY($1) AND EXISTS (
+            SELECT FROM verdicts WHERE subject = id AND kind = ANY($2) AND verdict = 'approve')
+    """
+    return set(await fetch_column(work.db, query, list(family), [*LINK_KINDS, USMLE_TAGS]))
 
 
 async def save_descriptions(work: Work, described: Sequence[Concept]) -> None:

@@ -91,9 +91,14 @@ async def publish_concepts(
     names = await concept_store.names_in_use(work, family)
     live = await concept_store.supported(work, family)
     verdicts = await concept_store.tag_verdicts(work, family)
+    confirmed = await concept_store.confirmed(work, family)
     updated = [
         described(
-            concept, best.get(concept.id), names.get(concept.id, ()), concept.canonical in live
+            concept,
+            best.get(concept.id),
+            names.get(concept.id, ()),
+            live=concept.canonical in live,
+            is_confirmed=concept.id in confirmed,
         )
         for concept in (await concept_store.concepts(work, family)).values()
     ]
