@@ -9,8 +9,10 @@ from uuid import UUID
 from journey_contracts.base import derived_id
 from journey_contracts.usmle import OUTLINE, Axis
 from journey_extract.concept_structure.teaching_order import ConceptEdge, EdgeKind, FirstLesson
+from journey_extract.syllabi.objective_lists.cues import title_cue
 from journey_terminology.names import fold
 from journey_terminology.prose.fragments import is_facet
+from journey_terminology.prose.passages import is_idle_heading, is_summary_heading
 
 _FEWEST_IN_A_SECTION = 5
 _DEEPEST_SECTION = 2
@@ -58,7 +60,19 @@ def _sections(lesson: FirstLesson) -> list[str]:
     """Outermost first. A slide's title is too narrow to be one."""
     path = [] if lesson.slide else lesson.heading.split(" > ")[:_DEEPEST_SECTION]
     titles = (_NUMBERING.sub("", title).strip() for title in path)
-    return [title for title in titles if 0 < len(title) <= _LONGEST_NAME and not is_facet(title)]
+    return [title for title in titles if 0 < len(title) <= _LONGEST_NAME and _is_a_subject(title)]
+
+
+def _is_a_subject(title: str) -> bool:
+    """False of "Learning objectives", "Key points" and "Mechanism", which any lecture may have."""
+    cue = title_cue(title)
+    announces_objectives = cue is not None and cue.sure
+    return not (
+        announces_objectives
+        or is_facet(title)
+        or is_summary_heading(title)
+        or is_idle_heading(title)
+    )
 
 
 def _section(lesson: FirstLesson, sizes: Counter[tuple[UUID, str]]) -> str:

@@ -1,5 +1,6 @@
 """What the graph, and the review queue, should hold for groups, domains and edges."""
 
+import re
 from collections.abc import Sequence
 from uuid import UUID
 
@@ -13,6 +14,7 @@ from journey_terminology.names import fold
 
 # After the links and tags, which questions depend on.
 _PRIORITY = 0.3
+_FILE_NAME = re.compile(r"\S\.[A-Za-z][A-Za-z0-9]{1,7}$")
 
 
 def edges_patch(concept: UUID, edges: Sequence[ConceptEdge]) -> Patch:
@@ -76,5 +78,10 @@ def group_tasks(groups: Sequence[JudgedGroup]) -> list[TaskStated]:
             priority=_PRIORITY,
         )
         for group in groups
-        if group.size and group.proposed_domain and not group.is_stated
+        if group.size and group.proposed_domain and _is_asked_about(group)
     ]
+
+
+def _is_asked_about(group: JudgedGroup) -> bool:
+    """A file's name is no subject. An approval keeps its task, so that it can be undone."""
+    return not group.is_stated and (group.domain is not None or not _FILE_NAME.search(group.name))
