@@ -81,7 +81,7 @@ class SyntheticSchool:
         note("  Loading vectors")
         embedder = self._embedder
         about = await embedder.embed_texts(self.questions(self._documents))
-        topics = numpy.array(about.whole, "f4")
+        topics = numpy.array(about.per_text, "f4")
         vectors = topics[_document_at(numpy.arange(self.size))]
         vectors += 0.7 * topics[self._chance.integers(self._documents, size=self.size)]
         vectors += self._chance.normal(0, 0.01, vectors.shape)

@@ -26,7 +26,7 @@ class Embedder:
 
     async def __call__(self, texts):
         new = [text for text in dict.fromkeys(texts) if text not in self._known]
-        self._known |= zip(new, (await self._model.embed_texts(new)).whole, strict=True)
+        self._known |= zip(new, (await self._model.embed_texts(new)).per_text, strict=True)
         return numpy.array([self._known[text] for text in texts], numpy.float32)
 
 
