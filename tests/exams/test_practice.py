@@ -68,6 +68,39 @@ def test_each_change_of_mastery_follows_its_answer_and_starts_where_the_last_end
     assert {name: it["probability"] for name, it in room.mastery(student.id).items()} == shown
 
 
+def test_adaptive_practice_is_no_longer_than_the_questions_that_there_are(room):
+    student = room.student()
+    enough = start(room, student, length=2, concepts=[room.concepts["Warfarin"]])
+    assert (enough["length"], enough["note"]) == (2, None)
+    student.put(f"/v1/sittings/{enough['id']}/end")
+    sitting = start(room, student, length=10, concepts=[room.concepts["Warfarin"]])
+    path = f"/v1/sittings/{sitting['id']}"
+    for number in (1, 2):
+        assert (sitting["length"], sitting["is_open"]) == (2, True)
+        student.put(f"{path}/answers/{number}", {"option": "A"})
+        sitting = student.post(f"{path}/questions", None)
+    assert (sitting["length"], sitting["is_open"]) == (2, False)
+    assert sitting["note"] == (
+        "This practice has only 2 questions. No further practice question is on these concepts."
+    )
+
+
+def test_adaptive_practice_gets_shorter_when_a_question_is_taken_out_of_it(room):
+    student = room.student()
+    sitting = start(room, student, concepts=[room.concepts["Warfarin"]])
+    path = f"/v1/sittings/{sitting['id']}"
+    asked = number_of(sitting["questions"][0])
+    (other,) = (n for n, sample in enumerate(SAMPLES) if sample[1] == "Warfarin" and n != asked)
+    student.put(f"{path}/answers/1", {"option": "A"})
+    room.teacher.call("PATCH", f"/v1/items/{room.items[other]}", json={"use": "secure"})
+    room.rest()
+    student.post(f"{path}/questions", None)
+    ended = student.get(path)
+    room.admin.call("PATCH", f"/v1/items/{room.items[other]}", json={"use": "practice"})
+    room.rest()
+    assert (ended["length"], ended["is_open"]) == (1, False)
+
+
 def test_timed_practice_tells_nothing_until_it_ends(room):
     student = room.student()
     sitting = start(room, student, mode="timed", concepts=[room.concepts["Warfarin"]])

@@ -18,12 +18,16 @@ class PicksRequest(Model):
     given: tuple[UUID, ...] = ()
     """The items of this sitting so far."""
     barred: tuple[UUID, ...] = ()
+    later: int = Field(default=0, ge=0)
+    """How many more the sitting will ask for."""
 
 
 class Picks(Model):
     items: tuple[UUID, ...]
     note: str | None = None
-    """Why there are fewer than were asked for."""
+    """Why there are fewer than were asked for, now or later."""
+    later: int | None = None
+    """How many of those wanted later could be given, as things stand."""
 
 
 class PoolRequest(Model):

@@ -4,6 +4,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from journey_contracts.calls.mastery import PICK_PRACTICE_ITEMS, Picks, PicksRequest
+from journey_contracts.formatting import counted
 from journey_contracts.practice import Focus
 from journey_exams.exams.shared_cases import shared_case_order
 from journey_exams.exams.store import items_awaiting_results
@@ -90,6 +91,7 @@ async def _picks(ctx: RequestContext, sitting: Sitting, count: int) -> Picks:
         count=count,
         given=sitting.items,
         barred=tuple(barred),
+        later=sitting.length - len(sitting.items) - count,
     )
     return await ctx.call(PICK_PRACTICE_ITEMS, request)
 
@@ -104,4 +106,8 @@ async def _with_picks(work: Work, sitting: Sitting, picks: Picks) -> Sitting:
             versions=(*sitting.versions, version),
             widths=(*sitting.widths, widths[item, version]),
         )
-    return sitting.changed(note=picks.note)
+    if picks.later is None or picks.note is None:
+        return sitting
+    length = len(sitting.items) + picks.later
+    note = f"This practice has only {counted(length, 'question')}. {picks.note}"
+    return sitting.changed(length=length, note=note)

@@ -188,7 +188,8 @@ async def save(work: Work, sitting: Sitting) -> Sitting:
                               widths, note, started_at, deadline, ended_at)
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
         ON CONFLICT (id) DO UPDATE
-        SET items = $8, versions = $9, widths = $10, note = $11, deadline = $13, ended_at = $14
+        SET length = $7, items = $8, versions = $9, widths = $10, note = $11, deadline = $13,
+            ended_at = $14
         """,
         *(value for name, value in sitting if name not in _NOT_SAVED),
     )

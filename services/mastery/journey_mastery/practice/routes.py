@@ -73,7 +73,11 @@ async def pick_items(body: PicksRequest, ctx: Context[Deps]) -> Picks:
             picks.append(pick.item)
             covered.update(pick.concepts)
         await store.add_exposures(work, body.course, body.student, picks)
-    return Picks.model_validate({"items": picks, "note": note if len(picks) < body.count else None})
+    later = min(body.later, len(pool))
+    is_short = len(picks) + later < body.count + body.later
+    return Picks.model_validate(
+        {"items": picks, "later": later, "note": note if is_short else None}
+    )
 
 
 async def _course_graph(ctx: RequestContext[Deps], course: UUID) -> CourseGraph:
