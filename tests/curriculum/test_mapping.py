@@ -190,3 +190,28 @@ def test_an_objectives_approval_maps_it_and_is_not_undone_under_a_verified_mappi
     assert [len(objective["fulfills"]) for objective in plan["objectives"]] == [1, 0]
     (progress,) = school.teacher.get(f"{course.path}/lectures")
     assert (progress["proposed"], progress["to_verify"], progress["verified"]) == (0, 0, 1)
+
+
+def test_the_first_suggestion_does_not_depend_on_when_the_other_objectives_came(school, course):
+    def add(kind, **fields):
+        return school.admin.post(f"{course.path}/{kind}", fields)
+
+    def first_ilos():
+        listed = course.ready().listed("objectives")
+        return {slo["text"]: slo["suggestions"][0]["target"] for slo in listed}
+
+    heart = add("ilos", code="ILO-1", text="Explain how drugs act on the heart.")
+    add("ilos", code="ILO-2", text="Explain how drugs act on the kidney.")
+    shared = "Describe how drugs act on the heart and the kidney."
+    add("objectives", text=shared)
+    alone = first_ilos()[shared]
+    organ = "heart" if alone == heart["id"] else "kidney"
+    for topic in ("blood supply", "anatomy", "development", "nerves", "histology", "ageing"):
+        add("objectives", text=f"Describe the {topic} of the {organ}.")
+    together = first_ilos()
+    assert together[shared] != alone
+
+    for text in ("Explain how drugs act on the liver.", heart["text"]):
+        school.admin.put(f"{course.path}/ilos/{heart['id']}", {"code": "ILO-1", "text": text})
+        ranked_anew = first_ilos()
+    assert ranked_anew == together

@@ -330,6 +330,11 @@ class Slo(Proposable):
         return links if self.is_approved else []
 
     @property
+    def awaits_ilo(self) -> bool:
+        """No one has mapped it, or said that no ILO fits."""
+        return not (self.live_links or self.asking.answered)
+
+    @property
     def rejection(self) -> Fulfilment | None:
         """The mapping whose rejection put the queue's question again, until it is mapped anew."""
         since = self.asking.since

@@ -22,6 +22,7 @@ from journey_curriculum.suggestions.ranker import (
     due_by_digest,
     ilo_digests,
     slo_digests,
+    undecided_by_digest,
 )
 from journey_curriculum.teaching import store as teaching_store
 from journey_curriculum.teaching.placement_store import PLACEMENTS, replace_placements
@@ -36,7 +37,9 @@ class _Results:
     """Rankings are by digest, so none lands on something that was edited in the meantime."""
 
     ilos: dict[UUID, Ranked]
+    """For those that have changed, and those that their peers may have moved."""
     ume: dict[UUID, Ranked]
+    """Only for those that have changed."""
     entries: dict[UUID, dict[str, Ranked]]
     concepts: dict[str, list[SloTag]]
     placed: list[tuple[PassageWords, UUID, float]] | None
@@ -83,6 +86,8 @@ async def _compute(run: JobRun[Deps], course: UUID, *, is_placing: bool) -> _Res
     if not is_placing:
         # Proposals wait for the course's next change too, so an upgrade pays to rank none of them.
         slos = {digest: slo for digest, slo in slos.items() if slo.is_approved}
+    # Or a ranking would depend on which of the course's lectures were uploaded before its own.
+    to_rank = undecided_by_digest(plan) | slos if is_placing and ranker.weighs_peers else slos
     texts = [slo.full_text for slo in slos.values()]
     ume = await ranker.entries_for(context, texts, plan.frameworks["ume"])
     ilos = due_by_digest(plan.ilos, ilo_digests(plan))
@@ -93,8 +98,9 @@ async def _compute(run: JobRun[Deps], course: UUID, *, is_placing: bool) -> _Res
     approved = [slo.full_text for slo in plan.slos.values() if slo.is_approved]
     least_cosine = run.deps.settings.addressing_cosine
     placed = await asyncio.to_thread(list, place_passages(passages, sessions))
+    rankings = await ranker.ilos_for(context, list(to_rank.values()))
     return _Results(
-        ilos=dict(zip(slos, await ranker.ilos_for(context, list(slos.values())), strict=True)),
+        ilos=dict(zip(to_rank, rankings, strict=True)),
         ume=dict(zip(slos, ume, strict=True)),
         entries={
             digest: {name: ranked[index] for name, ranked in entries.items() if ranked[index]}
@@ -117,6 +123,9 @@ def _apply_rankings(plan: Plan, results: _Results, least: float) -> None:
             continue
         slo = plan.slos[key]
         ranked_ilos = results.ilos[digest]
+        if digest not in results.ume:
+            plan.put(_among_peers(slo, ranked_ilos))
+            continue
         # A person who has chosen subcompetencies has given the whole list.
         is_settled = any(tag.stated and not tag.outdated for tag in slo.ume)
         found = () if is_settled else results.ume[digest][:1]
@@ -128,6 +137,12 @@ def _apply_rankings(plan: Plan, results: _Results, least: float) -> None:
             slo = changed(slo, asking=slo.asking.again(now))
         ume = in_edition(tags, plan.frameworks["ume"])
         plan.put(changed(slo, suggestions=ranked_ilos, ranked_for=digest, ume=ume))
+
+
+def _among_peers(slo: Slo, ranked: Ranked) -> Slo:
+    """Shares that have only drifted are not worth changing a task that someone may have open."""
+    is_moved = ranked and slo.suggestions and ranked[0].target != slo.suggestions[0].target
+    return changed(slo, suggestions=ranked) if is_moved and slo.awaits_ilo else slo
 
 
 async def _apply_placements(work: Work, plan: Plan, results: _Results) -> dict[UUID, UUID | None]:

@@ -54,6 +54,10 @@ class LlmRanker(NamedTuple):
     client: LlmClient
     model: str
 
+    @property
+    def weighs_peers(self) -> bool:
+        return False
+
     async def ilos_for(self, context: RankingContext, slos: Sequence[Slo]) -> list[Ranked]:
         statements = [f"{slo.full_text} (Bloom level {slo.bloom_level} of 6)" for slo in slos]
         ilos = {str(ilo.id): ilo.text for ilo in context.plan.ordered_ilos}

@@ -19,7 +19,7 @@ Rankable = TypeVar("Rankable", Slo, IloRecord)
 
 
 def slo_digests(plan: Plan) -> dict[UUID, UUID]:
-    """What each objective's ranking depends on. While it stays, so does the ranking."""
+    """What each objective's ranking depends on, apart from the course's other objectives."""
     ilos = sorted((ilo.id, ilo.text) for ilo in plan.ilos.values())
     shared = derived_id(ilos, plan.frameworks["ume"].entries)
     return {
@@ -43,6 +43,11 @@ def due_by_digest(
     }
 
 
+def undecided_by_digest(plan: Plan) -> dict[UUID, Slo]:
+    slos = {digest: plan.slos[key] for key, digest in slo_digests(plan).items()}
+    return {digest: slo for digest, slo in slos.items() if slo.awaits_ilo}
+
+
 def _is_due(record: Slo | IloRecord, digest: UUID) -> bool:
     lists = [record.suggestions] if isinstance(record, Slo) else record.suggestions.values()
     is_unjudged = any(suggestion.fits is None for ranked in lists for suggestion in ranked)
@@ -58,6 +63,10 @@ class RankingContext(NamedTuple):
 class Ranker(Protocol):
     """Both give one ranking for each objective or text."""
 
+    @property
+    def weighs_peers(self) -> bool:
+        """Whether an objective's ILOs depend on the course's other objectives."""
+
     async def ilos_for(self, context: RankingContext, slos: Sequence[Slo]) -> list[Ranked]: ...
 
     async def entries_for(
@@ -66,6 +75,8 @@ class Ranker(Protocol):
 
 
 class BuiltinRanker:
+    weighs_peers = True
+
     async def ilos_for(self, context: RankingContext, slos: Sequence[Slo]) -> list[Ranked]:
         ilos = context.plan.ordered_ilos
         if not (ilos and slos):
