@@ -40,6 +40,12 @@ def test_passages_come_only_from_released_documents_and_never_from_speaker_notes
         "not released to you" in it["why_not"] and it["claim"] and it["warrant"]
         for it in feedback()
     )
+    assert all(
+        told["why_not"].endswith(
+            "not fit. The details are in course material that is not released to you."
+        )
+        for told in feedback()
+    )
     school.teacher.put(f"/v1/documents/{document}/release")
     told = str(feedback())
     assert said[0] in told

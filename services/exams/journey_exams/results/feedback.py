@@ -1,6 +1,5 @@
 """What a student is told of a question once they may know its key."""
 
-import re
 from collections.abc import Collection, Sequence
 from uuid import UUID
 
@@ -10,16 +9,12 @@ from journey_contracts.rich_text import RichText, from_plain
 from journey_exams.exams.store import items_awaiting_results
 from journey_exams.read_models.store import secure_among
 from journey_exams.results.schemas import Feedback
+from journey_exams.results.withholding import quoted_passages, without_unreleased
 from journey_exams.sittings.sitting import Sitting
 from journey_exams.sittings.views import shown_images
 from journey_runtime import Work
 from journey_runtime.http import RequestContext
 from journey_school.released_passages import Released, find_released
-
-_QUOTED = re.compile(r"“([^“”]+?)[.…]?”")
-_WITHHELD = "[a passage that is not released to you]"
-# Anything shorter is a name.
-_WORDS_OF_A_PASSAGE = 3
 
 
 async def released_for(
@@ -28,7 +23,7 @@ async def released_for(
     cited = [content for content in contents if content.sources]
     chunks = {source.chunk for content in cited for source in content.sources}
     texts = (text for content in cited for text in _explanations(content))
-    quotes = {quote for text in texts for quote in _QUOTED.findall(text) if _is_a_passage(quote)}
+    quotes = {quote for text in texts for quote in quoted_passages(text)}
     return await find_released(ctx, [course], list(chunks), list(quotes))
 
 
@@ -36,10 +31,6 @@ def _explanations(content: ItemContent) -> list[str]:
     argued = [content.argument.claim, content.argument.warrant] if content.argument else []
     reasons = (text for option in content.options for text in (option.reason, option.evidence_rule))
     return [content.rationale, *reasons, *argued]
-
-
-def _is_a_passage(quote: str) -> bool:
-    return len(quote.split()) >= _WORDS_OF_A_PASSAGE
 
 
 def feedback_of(
@@ -54,12 +45,11 @@ def feedback_of(
         [content.stem, *(choice.text for choice in content.options)]
     ).casefold()
 
-    def allowed(match: re.Match[str]) -> str:
-        is_free = match[1] in released.quotes or match[1].casefold() in question_text
-        return match[0] if is_free or not _is_a_passage(match[1]) else _WITHHELD
+    def is_released(quote: str) -> bool:
+        return quote in released.quotes or quote.casefold() in question_text
 
     def safe(text: str) -> str:
-        return _QUOTED.sub(allowed, text) if content.sources else text
+        return without_unreleased(text, is_released) if content.sources else text
 
     def safe_rich(*parts: tuple[str, RichText | None]) -> RichText | None:
         if not is_as_written or not any(rich for _, rich in parts):

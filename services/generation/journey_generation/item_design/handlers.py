@@ -2,7 +2,7 @@ from journey_contracts.concepts import ConceptChanged
 from journey_contracts.items import ItemChanged
 from journey_generation.item_design import store
 from journey_generation.item_design.proficiency import project
-from journey_generation.item_design.task_shells import MISCONCEPTIONS
+from journey_items.misconceptions import MISCONCEPTIONS
 from journey_runtime import Work
 
 

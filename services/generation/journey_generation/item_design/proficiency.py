@@ -5,7 +5,8 @@ from uuid import UUID
 
 from journey_contracts.graph import Edge, Node, Patch, Property, Ref
 from journey_generation.item_design import store
-from journey_generation.item_design.task_shells import MISCONCEPTIONS, Shells
+from journey_generation.item_design.task_shells import Shells
+from journey_items.misconceptions import MISCONCEPTIONS
 from journey_runtime import Job, JobRun, Work
 
 _AT_ONCE = 500

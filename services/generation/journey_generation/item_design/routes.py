@@ -5,7 +5,8 @@ from fastapi import Path
 from journey_contracts.base import derived_id
 from journey_generation.item_design import store
 from journey_generation.item_design.proficiency import ProjectAll
-from journey_generation.item_design.task_shells import MISCONCEPTIONS, SHIPPED, Shell
+from journey_generation.item_design.task_shells import SHIPPED, Shell
+from journey_items.misconceptions import MISCONCEPTIONS
 from journey_runtime import Problem, Work, found
 from journey_runtime.http import ADMIN, STAFF, UNSET, ConditionalContext, Context, Routes, etag_of
 

@@ -1,9 +1,9 @@
-"""Task shells and misconception categories."""
+"""Task shells."""
 
 import tomllib
 from collections.abc import Mapping
 from importlib.resources import files
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -43,12 +43,12 @@ class Shell(Model):
 Shells = Mapping[str, Shell]
 
 
-def _shipped(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text("utf-8"))
-
-
-SHIPPED = {name: Shell(**shell) for name, shell in _shipped("shells").items()}
-MISCONCEPTIONS: dict[str, str] = _shipped("misconceptions")
+SHIPPED = {
+    name: Shell(**shell)
+    for name, shell in tomllib.loads(
+        files(__package__).joinpath("shells.toml").read_text("utf-8")
+    ).items()
+}
 
 
 def fitting(shells: Shells, kind: ConceptType, bloom: int | None) -> dict[str, Shell]:

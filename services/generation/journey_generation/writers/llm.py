@@ -11,13 +11,14 @@ from journey_contracts.concepts import VerifiedPassage, VerifiedTeaching
 from journey_contracts.items import Argument, Option, Profile
 from journey_generation.context import token_budget
 from journey_generation.context.graph_context import GraphContext
-from journey_generation.item_design.task_shells import MISCONCEPTIONS, Shells, fitting
+from journey_generation.item_design.task_shells import Shells, fitting
 from journey_generation.runs.run import Context, Declined, Draft, Plan, StoredRun
 from journey_generation.settings import GenerationSettings
 from journey_generation.writers import prompt_inputs, replies
 from journey_generation.writers.prompt_runner import Prompt, PromptRunner, UnusableReply
 from journey_items import tagging
 from journey_items.flaws.design import GENERATED_OPTIONS
+from journey_items.misconceptions import MISCONCEPTIONS
 from journey_llm.requests import Listener
 from journey_runtime import JobRun
 

@@ -6,9 +6,9 @@ from typing import Literal
 from journey_contracts.base import Model
 from journey_contracts.concepts import VerifiedPassage
 from journey_contracts.items import LETTERS, Argument, Option, Source
-from journey_generation.item_design.task_shells import MISCONCEPTIONS
 from journey_generation.runs.run import Belief
 from journey_generation.writers.prompt_runner import UnusableReply
+from journey_items.misconceptions import MISCONCEPTIONS
 from journey_llm.quotes import find_quote
 
 # A choice rather than free text, because it ends up in logs, where no document text may go.

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from journey_contracts.items import Image, only_attached
 from journey_contracts.rich_text import Formula, Paragraph, PlacedImage, RichText, Table, from_plain
 from journey_files.documents.html_writer import HtmlWriter, as_mathml
+from journey_items.misconceptions import misconception_in_words
 from journey_web.api import Json
 
 _RICH_TEXT = TypeAdapter[RichText](RichText)
@@ -132,4 +133,5 @@ FILTERS: dict[str, Callable[..., object]] = {
     "case_names": case_names,
     "is_wider_than_phone": is_wider_than_phone,
     "editor_fields": editor_fields,
+    "misconception_in_words": misconception_in_words,
 }
