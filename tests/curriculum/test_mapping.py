@@ -171,6 +171,36 @@ def test_one_step_says_that_a_file_is_a_session_and_its_next_version_follows(sch
     school.teacher.put(f"{course.path}/placements/{added}", {"session": added}, 404)
 
 
+def test_a_restored_file_is_in_the_session_that_it_was_put_in(school, course):
+    document = school.upload(handout("Describe renin."), "renin.md")["id"]
+    path = f"{course.path}/placements/{document}"
+    session = school.teacher.put(path, {"title": "Week four"}, 200)["session"]
+    edges = until(lambda: school.edges("FROM_SESSION"))
+
+    school.teacher.call("DELETE", f"/v1/documents/{document}", 204)
+    until(lambda: not course.listed("placements") and not school.edges("FROM_SESSION"))
+    school.upload(handout("Describe renin."), "renin.md")
+    until(lambda: {passage["session"] for passage in course.listed("placements")} == {session})
+    assert school.teacher.get(path)["session"] == session
+    until(lambda: school.edges("FROM_SESSION").keys() == edges.keys())
+
+
+def test_objectives_return_to_a_removed_session_that_is_added_again(school, course):
+    document = school.upload(handout("Describe renin."), "renin.md")["id"]
+    school.settle(course.task("objective", "renin")["id"], "approve")
+    placing = school.teacher.put(f"{course.path}/placements/{document}", {"title": "Renin"}, 200)
+    assert school.teacher.get(f"{course.path}/session-contents") == [
+        {"session": placing["session"], "objectives": 1, "documents": ["renin.md"]}
+    ]
+
+    school.teacher.call("DELETE", f"{course.path}/sessions/{placing['session']}", 204)
+    school.teacher.post(f"{course.path}/sessions", {"title": "Lipids"})
+    assert course.ready().slo("renin")["session"] is None
+    again = school.teacher.post(f"{course.path}/sessions", {"title": "renin"})["id"]
+    until(lambda: course.slo("renin")["session"] == again)
+    until(lambda: {passage["session"] for passage in course.listed("placements")} == {again})
+
+
 def test_an_objectives_approval_maps_it_and_is_not_undone_under_a_verified_mapping(school, course):
     school.take("ilos", ILOS)
     document = school.upload(SYLLABUS, "syllabus.md")["id"]

@@ -20,6 +20,7 @@ from journey_curriculum.plans.records import (
     changed,
     text_key,
 )
+from journey_curriculum.teaching.document_sessions import sessions_titled
 from journey_terminology.bloom.levels import bloom_level
 
 P = TypeVar("P", bound=Proposable)
@@ -96,10 +97,28 @@ def remove_slo(plan: Plan, slo: Slo, signature: Signature) -> None:
 
 def remove_session(plan: Plan, key: UUID) -> None:
     """Its objectives stay, without a session."""
-    del plan.sessions[key]
+    title = plan.sessions.pop(key).title
+    # One of many weekly "Labs" can't be known again by its title.
+    former = None if sessions_titled(plan, title) else title
     for slo in list(plan.slos.values()):
         if slo.session == key:
-            plan.put(changed(slo, session=None))
+            plan.put(changed(slo, session=None, former_session=former if slo.is_approved else None))
+
+
+def rejoin_sessions(plan: Plan) -> bool:
+    """Puts objectives back where their removed session has been added again. True if any moved."""
+    has_moved = False
+    for slo in list(plan.slos.values()):
+        if slo.former_session is None:
+            continue
+        if slo.session:
+            plan.put(changed(slo, former_session=None))
+            continue
+        namesakes = sessions_titled(plan, slo.former_session)
+        if len(namesakes) == 1 and namesakes[0].is_approved:
+            plan.put(changed(slo, session=namesakes[0].id, former_session=None))
+            has_moved = True
+    return has_moved
 
 
 def with_chosen_tags(

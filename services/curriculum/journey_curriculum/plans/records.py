@@ -287,6 +287,8 @@ class Slo(Proposable):
     """A session learning objective."""
 
     session: UUID | None = None
+    former_session: str | None = None
+    """The title of its session, if that was removed. It joins the next session of that title."""
     code: str | None = None
     text: str
     bloom: SloTag | None = None

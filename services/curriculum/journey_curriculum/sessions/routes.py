@@ -1,3 +1,4 @@
+from collections import Counter
 from uuid import UUID
 
 from journey_contracts.class_sessions import ASSESSMENT_METHODS, METHODS, SessionDetails
@@ -8,7 +9,8 @@ from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Approval, ClassSession, Signature, changed
 from journey_curriculum.plans.store import edit_plan
 from journey_curriculum.sessions.instructors import Directory, UnclearName
-from journey_curriculum.sessions.schemas import NewClassSession, SessionMethod
+from journey_curriculum.sessions.schemas import NewClassSession, SessionContents, SessionMethod
+from journey_curriculum.teaching.placement_store import document_titles
 from journey_runtime import Problem, Work, found
 from journey_runtime.http import (
     STAFF,
@@ -50,6 +52,21 @@ async def list_sessions(
     """By week and date. One that a document proposes has its source text in `origin`."""
     sessions = (await access.read_plan(ctx, course, offering)).ordered_sessions
     return window.page_of([session for session in sessions if status in (None, session.status)])
+
+
+@routes.get("/v1/courses/{course}/session-contents", STAFF)
+async def list_session_contents(course: UUID, ctx: Context) -> list[SessionContents]:
+    """For each session of the current term, its objectives and documents in brief."""
+    plan = await access.read_plan(ctx, course)
+    async with ctx.work() as work:
+        titles = await document_titles(work, plan.offering.id)
+    counts = Counter(
+        slo.session for slo in plan.slos.values() if slo.status is not Approval.REJECTED
+    )
+    return [
+        SessionContents(session=key, objectives=counts[key], documents=titles.get(key, []))
+        for key in plan.sessions
+    ]
 
 
 @routes.get(f"{_SESSIONS}/{{session}}", STAFF)

@@ -61,3 +61,13 @@ class SessionMethod(Model):
     code: str
     name: str
     kind: Literal["instructional", "assessment"]
+
+
+class SessionContents(Model):
+    """What would be left in no session if it were removed."""
+
+    session: UUID
+    objectives: int
+    """Those that are not rejected."""
+    documents: list[str]
+    """The titles of those that have passages in it."""

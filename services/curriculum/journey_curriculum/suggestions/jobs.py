@@ -8,7 +8,7 @@ from uuid import UUID
 from journey_contracts.base import derived_id
 from journey_curriculum.deps import Deps
 from journey_curriculum.ilos.rules import with_suggestions
-from journey_curriculum.objectives.rules import in_edition, with_found_tags
+from journey_curriculum.objectives.rules import in_edition, rejoin_sessions, with_found_tags
 from journey_curriculum.plans.plan import Plan
 from journey_curriculum.plans.records import Approval, Slo, SloTag, changed
 from journey_curriculum.plans.store import load_plan, save_plan
@@ -68,7 +68,9 @@ async def refresh_course(job: store.RefreshCourse, run: JobRun[Deps]) -> None:
         for slo in list(plan.slos.values()):
             if (tags := results.concepts.get(slo.full_text)) is not None and slo.is_approved:
                 plan.put(changed(slo, concepts=with_found_tags(slo.concepts, tags)))
-        await save_plan(work, before, plan, refresh=False)
+        # A session that has its objectives again may fit other passages.
+        has_rejoined = rejoin_sessions(plan)
+        await save_plan(work, before, plan, refresh=has_rejoined)
         await _follow_in_past_offerings(work, plan)
 
 

@@ -40,4 +40,4 @@ def move_objectives(
     for slo in list(plan.slos.values()):
         follows = not slo.is_approved or slo.session is None or slo.session in former
         if slo.origin and slo.origin.document == document and follows:
-            plan.put(changed(slo, session=session))
+            plan.put(changed(slo, session=session, former_session=None))

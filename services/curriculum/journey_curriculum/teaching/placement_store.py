@@ -98,6 +98,18 @@ async def placed_chunks(
     return await fetch_all(work.db, PlacedChunk, query, *arguments)
 
 
+async def document_titles(work: Work, offering: UUID) -> dict[UUID, list[str]]:
+    """By session, the documents that have passages in it."""
+    query = """
+        SELECT session, array_agg(title ORDER BY title) FROM (
+            SELECT DISTINCT session, passages.document, title
+            FROM placements JOIN passages ON passages.id = chunk
+            WHERE offering = $1 AND session IS NOT NULL) AS placed
+        GROUP BY session
+    """
+    return await fetch_mapping(work.db, query, offering)
+
+
 def _edge(placement: Placement) -> Edge:
     start = Ref("ContentChunk", str(placement.chunk))
     end = Ref("Session", str(placement.session))

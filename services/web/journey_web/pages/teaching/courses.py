@@ -70,6 +70,7 @@ async def show_course(course: UUID, ctx: PageContext) -> Response:
             session for session in sessions if session["status"] != "rejected"
         ),
         sections=api.get(f"{path}/sections"),
+        contents=api.get(f"{path}/session-contents"),
     )
 
 
