@@ -49,7 +49,8 @@ def up(
     elif stores_only:
         show("The stores are up. Start the services with `journey run all`, or one at a time.")
     else:
-        show(f"Journey OS is up. The API's docs are at {url}/docs")
+        show(f"Journey OS is up. The web app is at {url}, and the API's docs are at {url}/docs")
+        show("To found a school: journey accounts bootstrap EMAIL --name NAME --school NAME")
 
 
 def bring_up(
