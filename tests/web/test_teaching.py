@@ -186,6 +186,7 @@ def test_a_gap_in_the_heatmap_opens_the_workbench_on_its_concepts(school, visit)
     assert sorted(page.locator(".chip.subject span").all_inner_texts()) == ["Digoxin", "Warfarin"]
     teacher.press("Plan the batch")
     teacher.sees("2 questions, at no cost")
+    teacher.sees("many of these may be declined")
     teacher.check()
     teacher.press("Start the batch")
     teacher.sees("2 of 2 are done")

@@ -88,6 +88,8 @@ def batch(
         for remark in made["left_out"]:
             note(remark)
         note(_price(made["estimate"]))
+        if warning := made["estimate"].get("warning"):
+            note(warning)
         if start:
             made = api.post(f"{made['status_url']}/actions", {"action": "start"})
             made = progress.batch_to_end(api, made)

@@ -22,6 +22,7 @@ def test_a_batch_is_priced_first_runs_five_at_a_time_and_resumes_after_a_cancel(
     propose(school, 403, school.teacher, scope="gaps")
     batch = propose(school, scope="gaps", count=10)
     assert (batch["status"], claude.requests) == ("proposed", [])
+    assert batch["estimate"]["warning"] is None
     assert [bool(each["objective"]) for each in batch["queue"][:6]] == [True] * 2 + [False] * 4
 
     holds = [claude.hold("tags") for _ in range(5)]

@@ -31,6 +31,8 @@ class Estimate(Model):
     """If each item passes at its first try."""
     dollars_with_retries: float | None
     """If each takes all its tries and corrections."""
+    warning: str | None = None
+    """Why far fewer items may come of it."""
 
 
 class StoredBatch(Model):

@@ -26,6 +26,11 @@ class StepAuthors(NamedTuple):
     prompts_sent: dict[str, str]
     """It fills as they work, for the item's provenance."""
 
+_MAY_DECLINE = (
+    "No language model is set up, so many of these may be declined. Without one, a question "
+    "needs a sentence in the lecture that says what its concept is or does."
+)
+
 
 class Authors(Protocol):
     @property
@@ -45,7 +50,7 @@ class BuiltinAuthors:
         return StepAuthors(BuiltinWriter(self.vocabulary), None, {})
 
     def estimate(self, items: int, tries: int) -> Estimate:
-        return Estimate(items=items, dollars=0, dollars_with_retries=0)
+        return Estimate(items=items, dollars=0, dollars_with_retries=0, warning=_MAY_DECLINE)
 
 
 @dataclass(frozen=True)

@@ -141,12 +141,13 @@ export function coverage({ objectives }, course, choose) {
   ];
 }
 
-export function batch({ batch: planned, queue }, review) {
+export function batch({ batch: planned, queue, estimate }, review) {
   if (!planned) return empty("A batch's questions are listed here as they are written. Plan one in Bulk mode.");
   const ended = queue.filter(({ status }) => !["queued", "running", "paused"].includes(status)).length;
   return h("div.flow.tight", {},
     h("h2", {}, planned.status === "proposed" ? `A plan for ${counted(queue.length, "question")}` : `${ended} of ${queue.length} are done`),
     h("progress", { value: ended, max: queue.length || 1, "aria-label": "The batch" }),
+    planned.status === "proposed" && estimate?.warning && notice(estimate.warning, "warning"),
     planned.left_out.map((reason) => notice(reason, "warning")),
     h("ul.lines", {}, queue.map(({ concept_name: name, status, step, error, waiting, item }) =>
       h("li", {},
