@@ -401,11 +401,19 @@ def test_a_gap_has_a_priority_becomes_a_batch_and_then_rests(school):
         ["Metoprolol"],
     )
     school.act(batch, "start")
-    school.once(batch["status_url"], "finished")
+    (drafted,) = school.once(batch["status_url"], "finished")["queue"]
     school.rest()
     after = cells(school)["CV", "PHAR"]
-    assert (after["tested"], after["recency"]) == (2, pytest.approx(0.1, abs=1e-3))
-    assert after["priority"] == pytest.approx(priority / 10, rel=1e-2)
+    assert (after["tested"], after["recency"]) == (2, 1)
+    assert after["priority"] == pytest.approx(priority)
+
+    task = school.item(drafted["item"])["task"]
+    school.settle(task, "approve")
+    school.rest()
+    after = cells(school)["CV", "PHAR"]
+    assert (after["tested"], after["recency"]) == (3, pytest.approx(0.1, abs=1e-3))
+    school.settle(task, "undo")
+    school.rest()
     school.teacher.post("/v1/coverage/batches", {"system": "GI", "discipline": "PHAR"}, 409)
 
 

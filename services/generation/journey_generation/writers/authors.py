@@ -26,6 +26,7 @@ class StepAuthors(NamedTuple):
     prompts_sent: dict[str, str]
     """It fills as they work, for the item's provenance."""
 
+
 _MAY_DECLINE = (
     "No language model is set up, so many of these may be declined. Without one, a question "
     "needs a sentence in the lecture that says what its concept is or does."

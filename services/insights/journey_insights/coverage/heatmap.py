@@ -53,7 +53,7 @@ class Cell(ConceptCoverage):
     centrality: float | None
     """Its concepts' mean PageRank. That of all the school's is 1."""
     recency: float
-    """0.1 just after an item was generated here, and rising back to 1."""
+    """0.1 if an approved item here was generated just now, and rising back to 1."""
     priority: float | None
     """(1 − coverage) × weight × centrality × recency."""
     shade: Shade = Shade.UNKNOWN

@@ -37,7 +37,7 @@ LEGEND = {
 EXPLANATION = (
     "Each cell gives the concepts tested, of those taught. A gap's priority rises with its share "
     "of untested concepts, its weight in Step 1 and how much else rests on it. It falls for a "
-    "while after questions are drafted."
+    "while after new questions are approved."
 )
 
 

@@ -44,7 +44,7 @@ class TestedConcepts:
     items: dict[str, set[str]]
     """By concept, the approved items that target it."""
     drafted_at: dict[str, str]
-    """By concept, when an item was last generated on it."""
+    """By concept, when the newest of those was generated. A mere draft fills no gap."""
 
     def count(self, concepts: Collection[str]) -> CoverageCount:
         item_sets = [self.items[concept] for concept in self.items.keys() & concepts]
@@ -131,9 +131,8 @@ def _tested(view: GraphView, courses: frozenset[str]) -> TestedConcepts:
     items = defaultdict(set)
     drafted_at: dict[str, str] = {}
     for item in view[ITEMS].values():
-        for concept in item.targets if item.course in courses else ():
-            if item.is_approved:
-                items[concept].add(item.item)
+        for concept in item.targets if item.is_approved and item.course in courses else ():
+            items[concept].add(item.item)
             if item.drafted_at and item.drafted_at > drafted_at.get(concept, ""):
                 drafted_at[concept] = item.drafted_at
     return TestedConcepts(dict(items), drafted_at)
