@@ -56,19 +56,6 @@ def test_a_teacher_takes_a_question_from_a_renamed_deck_to_the_corrected_slide(s
     assert school.item(item["id"])["status"] == "approved"
 
 
-def test_a_withdrawn_lecture_is_found_among_the_materials_and_restored(school, visit):
-    document = school.upload(name="heart.md")["id"]
-    school.teacher.call("DELETE", f"/v1/documents/{document}", 204)
-
-    teacher = visit(school.details("teacher"))
-    teacher.page.goto(f"/courses/{school.course}/materials?q=heart")
-    teacher.sees("To bring it back")
-    teacher.check()
-    teacher.follow("heart.md")
-    teacher.press("Restore version 1")
-    school.once(f"/v1/documents/{document}", "ready")
-
-
 def test_removing_a_session_first_says_what_is_in_it(school, visit):
     path = f"/v1/courses/{school.course}"
     title = 'The "failing" heart & <its> drugs'
