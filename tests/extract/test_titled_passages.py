@@ -27,3 +27,15 @@ def test_one_confirmation_covers_the_slides_titled_with_a_concept_and_no_passing
         MATCH ()-[edge:TEACHES_VERIFIED {institution: $school}]->() RETURN count(edge) AS edges
     """
     assert school.installation.cypher(query, school=str(school.id))[0]["edges"] == 3
+
+
+def test_merged_names_are_one_line_that_keeps_a_task_for_each_so_that_they_can_be_parted(school):
+    document = school.upload()["id"]
+    before = main_concepts(school, document)
+    kept, merged = before["Amlodipine"], before["Metoprolol"]
+
+    school.teacher.post(f"/v1/concepts/{merged['id']}/merge", {"into": kept["id"]})
+
+    after = main_concepts(school, document)
+    assert "Metoprolol" not in after
+    assert set(after["Amlodipine"]["tasks"]) == {*kept["tasks"], *merged["tasks"]}
