@@ -18,7 +18,7 @@ down: install-runtime ## Stop what the demo left running. The data stays
 	@$(BIN)/journey down
 
 test: lint ## Lint, then run every test. The tests start and stop their own stack
-	$(BIN)/pytest --numprocesses 4 --dist loadgroup --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 
 check: lint ## Lint, then run the tests that need no stack
 	$(BIN)/pytest -m "not stack and not live and not managed and not installs"
