@@ -89,6 +89,8 @@ def _clear(school, teacher, file):
     confirm = page.locator("#confirm button")
     expect(confirm).to_be_visible()
     wait_until_quiet(school.installation)
+    # The page shows the suggested ILOs only at its next look.
+    expect(page.locator('[data-live="on"]')).to_have_count(0)
     actions = 1
     while confirm.count() and actions <= MOST_ACTIONS:
         pressed = confirm.element_handle()
