@@ -16,6 +16,11 @@ class DocumentKind(StrEnum):
     CLINICAL_GUIDE = "clinical_guide"
 
 
+def innermost_heading(heading: str) -> str:
+    """The "Insulin" of "Pancreas > Insulin"."""
+    return heading.rpartition(" > ")[2]
+
+
 class Place(Model):
     """Where text stands in its file. A format without pages gives the heading alone."""
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
+from journey_contracts.documents import innermost_heading
 from journey_terminology.prose import fragments
 from journey_terminology.prose.clauses import sentence_statements
 from journey_terminology.prose.statement import Form, Statement
@@ -102,12 +103,12 @@ def is_idle_heading(heading: str) -> bool:
 
 
 def is_objectives_heading(heading: str) -> bool:
-    return bool(_OBJECTIVES_HEADING.fullmatch(heading.rpartition(" > ")[2].strip()))
+    return bool(_OBJECTIVES_HEADING.fullmatch(innermost_heading(heading).strip()))
 
 
 def is_summary_heading(heading: str) -> bool:
     """True of a summary and of a list of key terms."""
-    return bool(_SUMMARY_HEADING.fullmatch(heading.rpartition(" > ")[2].strip()))
+    return bool(_SUMMARY_HEADING.fullmatch(innermost_heading(heading).strip()))
 
 
 def is_idle_line(line: str) -> bool:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from journey_contracts.documents import innermost_heading
 from journey_contracts.formatting import shortened
 from journey_contracts.topics import MOST_TOPIC_PASSAGES, FoundTopic, TopicPassage
 from journey_embed.deps import Deps
@@ -110,12 +111,8 @@ async def _unready(ctx: ServiceContext[Deps], courses: Courses) -> list[str]:
         return [_STILL_EMBEDDING] if await store.is_embedding(work, courses) else []
 
 
-def _own_heading(passage: StoredPassage) -> str:
-    return passage.heading.rpartition(" > ")[2]
-
-
 def _is_teaching(passage: StoredPassage) -> bool:
-    return _own_heading(passage).casefold() not in _READING_LISTS
+    return innermost_heading(passage.heading).casefold() not in _READING_LISTS
 
 
 def _names(wording: TopicWording, passage: StoredPassage) -> bool:
@@ -133,7 +130,8 @@ async def _alike(
             for passage in filter(_is_teaching, passages):
                 if len(alike) < most and wording.could_be_in(f"{passage.heading}\n{passage.text}"):
                     asked = asked or await _vector(ctx, wording.topic)
-                    excerpt = f"{_own_heading(passage)}. {wording.excerpt_of(passage.text)}"
+                    heading = innermost_heading(passage.heading)
+                    excerpt = f"{heading}. {wording.excerpt_of(passage.text)}"
                     if sum(map(operator.mul, asked, await _vector(ctx, excerpt))) >= _LEAST_COSINE:
                         alike.append(passage)
     except (Unavailable, Hopeless, TimeoutError) as failure:
@@ -148,7 +146,7 @@ async def _vector(ctx: ServiceContext[Deps], text: str) -> list[float]:
 
 def _cited(passage: StoredPassage, *, names_topic: bool) -> TopicPassage:
     short = {
-        "heading": shortened(_own_heading(passage)),
+        "heading": shortened(innermost_heading(passage.heading)),
         "document_title": shortened(passage.document_title),
     }
     return TopicPassage.model_validate(dict(passage) | short | {"names_topic": names_topic})

@@ -3,6 +3,7 @@
 import re
 
 from journey_contracts.concepts import ConceptType
+from journey_contracts.documents import innermost_heading
 from journey_generation.builtin_drafter.clues import Clue
 from journey_generation.builtin_drafter.course_facts import Candidate, CourseFacts
 from journey_generation.builtin_drafter.drug_mechanisms import DRUGS, may_act_alike
@@ -100,7 +101,7 @@ def _is_described_alike(
 ) -> bool:
     stated = [cited.statement.body for cited in other.statements]
     if clue.form is not Form.DEFINITION or key.kind not in _TOLD_APART_BY_DEFINITION:
-        titles = [passage.heading.rpartition(" > ")[2] for passage in other.passages]
+        titles = [innermost_heading(passage.heading) for passage in other.passages]
         return _fits(clue, key, stated + mentioning + titles)
     if other.is_defined:
         # Neighbouring definitions share most of their words: "the amount of air that ...".

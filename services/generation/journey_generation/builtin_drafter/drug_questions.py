@@ -11,6 +11,7 @@ from uuid import UUID
 
 from journey_contracts.base import derived_id
 from journey_contracts.concepts import VerifiedPassage
+from journey_contracts.documents import innermost_heading
 from journey_generation.builtin_drafter import item_text
 from journey_generation.builtin_drafter.course_facts import (
     CLASSES_BY_USE,
@@ -107,7 +108,7 @@ def _targets(course: CourseFacts, drug: Term) -> Iterator[RecallQuestion]:
 
 
 def _is_its_own(passage: VerifiedPassage, key: Candidate) -> bool:
-    return key.named_in(fold(passage.heading.rpartition(" > ")[2]))
+    return key.named_in(fold(innermost_heading(passage.heading)))
 
 
 def _enzyme(body: str) -> str | None:

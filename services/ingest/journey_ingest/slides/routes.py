@@ -9,7 +9,7 @@ from fastapi import Query, Response
 from more_itertools import map_reduce
 from pydantic import Field
 
-from journey_contracts.documents import Chunk
+from journey_contracts.documents import Chunk, innermost_heading
 from journey_contracts.roles import Role
 from journey_ingest.deps import Deps
 from journey_ingest.documents.routes import visible_document
@@ -275,7 +275,7 @@ def _by_slide(chunks: Sequence[Chunk]) -> dict[int, list[Chunk]]:
 
 
 def _title_of(chunks: Sequence[Chunk]) -> str:
-    return chunks[0].heading.rpartition(" > ")[2] if chunks else ""
+    return innermost_heading(chunks[0].heading) if chunks else ""
 
 
 def _etag(picture: Path, quotes: Sequence[str] | None = None) -> str:

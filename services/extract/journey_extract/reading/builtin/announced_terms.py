@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from more_itertools import substrings
 
+from journey_contracts.documents import innermost_heading
 from journey_extract.reading.builtin.introduced_terms import could_be_term, noun_phrases
 from journey_terminology.names import fold
 from journey_terminology.prose import english
@@ -84,7 +85,7 @@ def _opens_a_name(word: str) -> bool:
 
 
 def _title(heading: str) -> str:
-    return TITLE_NUMBER.sub("", heading.rpartition(" > ")[2].strip())
+    return TITLE_NUMBER.sub("", innermost_heading(heading).strip())
 
 
 def _parts(phrase: str) -> list[str]:

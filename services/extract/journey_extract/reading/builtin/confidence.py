@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 
 from journey_contracts.concepts import Coverage
-from journey_contracts.documents import Chunk
+from journey_contracts.documents import Chunk, innermost_heading
 from journey_extract.reading.builtin.glossary import DocumentConcept
 from journey_terminology.names import fold, has_name
 from journey_terminology.prose import english
@@ -37,7 +37,7 @@ def confidence(statement: Statement, concept: DocumentConcept, heading: str) -> 
         for word in words(statement.body.lower())
         if word not in english.FUNCTION_WORDS and fold(word) not in EMPTY_WORDS
     ]
-    titled = has_name(heading.rpartition(" > ")[2], concept.name)
+    titled = has_name(innermost_heading(heading), concept.name)
     if _PAST.match(statement.body) or len(content_words) < 2:
         return _MENTION
     if is_commonplace(concept.name, concept.term) and not titled and not _defines(statement):
